@@ -1,0 +1,260 @@
+"""scikit-learn estimators around `Network`: they take any labels and work in pipelines."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from dataclasses import fields
+from numbers import Integral
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from . import checks, lbfgs
+from .activations import Activation, look_up
+from .checks import Array, Matrix
+from .losses import targets
+from .network import Network
+from .progress_bar import progress
+from .training import REMEDY, Recipe, Run, train
+
+__all__ = ["NetworkClassifier", "NetworkRegressor", "SoftmaxRegression", "fit_seeds"]
+
+FLOATS = {"accept_sparse": "csr", "dtype": [np.float64, np.float32]}
+
+
+class _Estimator(BaseEstimator):
+    network_: Network
+
+    def _inputs(self, X: Matrix) -> Matrix:
+        check_is_fitted(self, "network_")
+        return validate_data(self, X, reset=False, **FLOATS)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+class _Classifier(ClassifierMixin, _Estimator):
+    def _prepare(self, X: Matrix, y: ArrayLike) -> tuple[Matrix, Array, str]:
+        """The checked X, the target matrix Y, and the name of the output that suits them."""
+        X, y = validate_data(self, X, y, **FLOATS)
+        check_classification_targets(y)
+        self.classes_, index = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError(
+                f"y has only one class, {self.classes_[0]}. Give examples of two or more classes."
+            )
+        output, width = ("sigmoid", 1) if len(self.classes_) == 2 else ("softmax", index.max() + 1)
+        return X, targets(index, output, len(index), width).astype(X.dtype), output
+
+    def decision_function(self, X: Matrix) -> Array:
+        """The scores, (examples, classes); with two classes, the one score of `classes_[1]`."""
+        X = self._inputs(X)
+        s = self.network_.scores(X)
+        return s[:, 0] if s.shape[1] == 1 else s
+
+    def predict_proba(self, X: Matrix) -> Array:
+        """P(y | x), with a column for each of `classes_`."""
+        X = self._inputs(X)
+        h = self.network_(X)
+        return np.hstack([1 - h, h]) if h.shape[1] == 1 else h
+
+    def predict(self, X: Matrix) -> Array:
+        """The most probable label. Between two classes, a tie goes to the second."""
+        s = self.decision_function(X)
+        return self.classes_[(s >= 0).astype(int) if s.ndim == 1 else s.argmax(axis=1)]
+
+
+class SoftmaxRegression(_Classifier):
+    """The linear classifier: a network with no hidden layer, trained until it has converged.
+
+    It minimises scikit-learn's objective, NLL + Σw² / (2C), in which biases go free. A smaller C
+    holds the weights closer to 0, and C=np.inf removes the penalty. Two classes share one row of
+    weights and a sigmoid. It stops when no entry of the rescaled gradient exceeds `tol`.
+
+    Once fitted, it has `coef_`, `intercept_`, `classes_`, `n_iter_`, `network_`, and `history_`:
+    for each iteration, the mean "loss" and the "objective" above.
+    """
+
+    def __init__(self, C: float = 1.0, *, tol: float = 1e-6, max_iter: int = 2000) -> None:
+        self.C = C
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def fit(self, X: Matrix, y: ArrayLike) -> Self:
+        if np.inf != self.C:
+            checks.number("C", self.C)
+        checks.number("tol", self.tol)
+        checks.whole("max_iter", self.max_iter)
+        X, Y, output = self._prepare(X, y)
+        history: dict[str, list[float]] = {"loss": [], "objective": []}
+        with progress(label="Fitting", unit=" iterations") as bar:
+
+            def record(loss: float, objective: float) -> None:
+                history["loss"].append(loss)
+                history["objective"].append(objective * len(Y))
+                bar.update()
+
+            X, l2 = X.astype(float, copy=False), 1 / (self.C * len(Y))
+            W, converged = lbfgs.solve(X, Y, output, l2, self.tol, self.max_iter, record)
+        if not converged:
+            message = f"Not converged after {self.max_iter} iterations. Raise max_iter or lower C."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        if output == "softmax":
+            W[:, 0] -= W[:, 0].mean()  # a common shift changes nothing; this is scikit-learn's
+        self.network_, self.history_ = Network([W], "identity", output), history
+        self.n_iter_ = len(history["loss"])
+        return self
+
+    @property
+    def coef_(self) -> Array:
+        return self.network_.weights[0][:, 1:]
+
+    @property
+    def intercept_(self) -> Array:
+        return self.network_.weights[0][:, 0]
+
+
+class _NetworkEstimator(_Estimator):
+    def __init__(
+        self,
+        hidden: int | Sequence[int] = (8,),
+        activation: str | Activation = "tanh",
+        optimizer: str = "sgd",
+        learning_rate: float = 0.03,
+        batch_size: int | None = 10,
+        epochs: int = 300,
+        group_lasso: float = 0.0,
+        random_state: Any = None,
+        *,
+        l1: float = 0.0,
+        l2: float = 0.0,
+        tol: float | None = None,
+        patience: int = 10,
+        validation_fraction: float = 0.0,
+    ) -> None:
+        self.hidden = hidden
+        self.activation = activation
+        self.optimizer = optimizer
+        self.learning_rate = learning_rate
+        self.batch_size = batch_size
+        self.epochs = epochs
+        self.group_lasso = group_lasso
+        self.random_state = random_state
+        self.l1 = l1
+        self.l2 = l2
+        self.tol = tol
+        self.patience = patience
+        self.validation_fraction = validation_fraction
+
+    def fit(self, X: Matrix, y: ArrayLike) -> Self:
+        _fit([[self]], *self._prepare(X, y))
+        return self
+
+    def staged_fit(self, X: Matrix, y: ArrayLike) -> Iterator[Self]:
+        """Fit an epoch at a time: yield this model untrained, then again after every epoch.
+
+        It is the same object each time, so copy whatever you want to keep.
+        """
+        X, Y, output = self._prepare(X, y)
+        for _ in train([self._start(X, Y, output)], X, Y):
+            yield self
+
+    def _start(self, X: Matrix, Y: Array, output: str) -> Run:
+        recipe = Recipe(**{field.name: getattr(self, field.name) for field in fields(Recipe)})
+        if look_up(self.activation).name == "sign":
+            raise ValueError("activation='sign' is flat, so no gradient gets through. Use 'tanh'.")
+        hidden: list[Any] = list(self.hidden) if np.iterable(self.hidden) else [self.hidden]
+        for width in hidden:
+            checks.whole("Each width in hidden", width)
+        seed = self.random_state
+        if seed is None or isinstance(seed, np.random.RandomState):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        checks.whole("random_state", seed, least=0)
+        network = Network.random([X.shape[1], *hidden, Y.shape[1]], self.activation, output, seed)
+        run = Run(network, seed, len(Y), recipe)
+        self.network_, self.history_ = network, run.history
+        return run
+
+
+class NetworkClassifier(_Classifier, _NetworkEstimator):
+    """A network that learns labels by stochastic gradient descent on the cross-entropy.
+
+    hidden: the width of each hidden layer; () gives a linear model.
+    activation: a key of `ACTIVATIONS`, or an `Activation`.
+    optimizer: "sgd", "momentum", "adagrad" or "adam".
+    learning_rate: η, for the gradient of the *mean* loss of a batch.
+    batch_size: examples for each step; None means all of them.
+    epochs: the most passes through the examples.
+    l1, l2, group_lasso: add l1 Σ|w| + ½ l2 Σw² + group_lasso Σ‖neuron‖ to the mean loss.
+    tol, patience: with a `tol`, stop after `patience` epochs that beat the best loss by no more.
+    validation_fraction: set this share aside, stop by its loss, and keep the best epoch's weights.
+    random_state: the seed of the initial weights, the shuffles and the validation split.
+
+    Once fitted, it has `classes_`, `network_`, and `history_`: the "loss" (without penalties) and
+    "accuracy" after each epoch, and with a split "validation_loss" and "validation_accuracy".
+    """
+
+
+class NetworkRegressor(RegressorMixin, _NetworkEstimator):
+    """A network that learns one or more numbers by their squared error.
+
+    Its settings are those of `NetworkClassifier`. Scale the targets to about ±1.
+    """
+
+    def _prepare(self, X: Matrix, y: ArrayLike) -> tuple[Matrix, Array, str]:
+        X, Y = validate_data(self, X, y, multi_output=True, y_numeric=True, **FLOATS)
+        return X, checks.finite("y", Y).reshape(X.shape[0], -1).astype(X.dtype), "identity"
+
+    def predict(self, X: Matrix) -> Array:
+        X = self._inputs(X)
+        h = self.network_(X)
+        return h[:, 0] if h.shape[1] == 1 else h
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+
+Model = TypeVar("Model", bound=_NetworkEstimator)
+NUMBERS_AT_ONCE = 2**19  # a bound on a chunk of seeds' signals, so that they stay in the cache
+
+
+def fit_seeds(estimator: Model, X: Matrix, y: ArrayLike, seeds: Iterable[int]) -> list[Model]:
+    """A fitted clone of `estimator` for each seed: as if fitted one by one, but much sooner."""
+    if not isinstance(estimator, _NetworkEstimator):
+        raise ValueError("fit_seeds needs a NetworkClassifier or a NetworkRegressor.")
+    if isinstance(seeds, Integral):
+        raise ValueError(f"seeds must list the seeds: for {seeds} of them, pass range({seeds}).")
+    template = clone(estimator)
+    X, Y, output = template._prepare(X, y)
+    nodes = sum(template._start(X, Y, output).network.sizes)
+    models = [copy(template).set_params(random_state=seed) for seed in seeds]
+    # Sparse matrices have no third axis, so their seeds take turns.
+    size = 1 if sparse.issparse(X) else max(NUMBERS_AT_ONCE // (len(Y) * nodes), 1)
+    _fit([models[start : start + size] for start in range(0, len(models), size)], X, Y, output)
+    return models
+
+
+def _fit(chunks: Sequence[Sequence[_NetworkEstimator]], X: Matrix, Y: Array, output: str) -> None:
+    """Fit chunk after chunk, the models of each chunk together."""
+    with progress(label="Training", unit=" epochs") as bar:
+        for models in chunks:
+            runs = [model._start(X, Y, output) for model in models]
+            bar.total = len(chunks) * runs[0].recipe.epochs
+            for epoch in train(runs, X, Y):
+                bar.update(epoch > 0)
+            for run in runs:
+                first, last = run.initial_loss, run.history["loss"][-1]
+                if last > 2 * first and not run.recipe.validation_fraction:
+                    message = f"Training diverges: the loss rose from {first:.3g} to {last:.3g}."
+                    warnings.warn(f"{message} {REMEDY}", ConvergenceWarning, stacklevel=3)

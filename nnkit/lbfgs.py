@@ -1,0 +1,68 @@
+"""The best weights of a network without hidden layers, found by SciPy's L-BFGS.
+
+This loss is convex, so every method ends at the same weights, and gradient descent is merely the
+slow way there. On word counts, most of the speed comes from a change of variables: centring
+uncouples the weights from the bias, and scaling makes rare and frequent words equally steep.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import optimize
+from threadpoolctl import threadpool_limits
+
+from .activations import ACTIVATIONS
+from .checks import Array, Matrix
+from .losses import OUTPUTS
+from .network import forward, gradients, with_ones
+
+__all__: list[str] = []
+
+CURVATURE = 0.05  # a typical p(1 − p) near the optimum; it sways the speed, not the answer
+
+
+def solve(
+    X: Matrix,
+    Y: Array,
+    output: str,
+    l2: float,
+    tol: float,
+    max_iter: int,
+    on_iteration: Callable[[float, float], None],
+) -> tuple[Array, bool]:
+    """Minimise the mean loss + ½ l2 Σw². Returns W, and whether it converged within `max_iter`.
+
+    `on_iteration` is given the mean loss, and the objective, after every iteration.
+    """
+    o0, last, theta = with_ones(X), OUTPUTS[output], ACTIVATIONS["identity"]
+    mean = o0.mean(axis=0)
+    variance = np.maximum((o0 * o0).mean(axis=0) - mean**2, 0)
+    mean[0], variance[0] = 0, 1  # the column of ones is left as it is
+    penalty = np.r_[0, np.full(X.shape[1], l2)]
+    steepness = CURVATURE * variance + penalty  # an estimate of the Hessian's diagonal
+    scale = np.where(steepness > 0, steepness, np.inf) ** -0.5
+    loss = np.inf
+
+    def weights(u: Array) -> Array:
+        W = u.reshape(len(scale), -1).T * scale
+        W[:, 0] -= W @ mean
+        return W
+
+    def objective(u: Array) -> tuple[float, Array]:
+        nonlocal loss
+        W = weights(u)
+        state = forward([W], theta, last, o0)
+        loss = float(last.loss(state.signals[0], Y).mean())
+        G = gradients([W], theta, last, state, Y)[0] + penalty * W
+        return loss + (penalty * W**2).sum() / 2, ((G - G[:, :1] * mean) * scale).T.ravel()
+
+    def callback(intermediate_result: optimize.OptimizeResult) -> None:
+        on_iteration(loss, float(intermediate_result.fun))
+
+    start = np.zeros(len(scale) * Y.shape[1])
+    options = {"maxiter": max_iter, "gtol": tol, "ftol": 0}
+    with threadpool_limits(1, "blas"):  # NumPy's and SciPy's threads would fight over the cores
+        result = optimize.minimize(
+            objective, start, jac=True, method="L-BFGS-B", callback=callback, options=options
+        )
+    return weights(result.x), result.status != 1

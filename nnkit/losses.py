@@ -1,0 +1,84 @@
+"""A network's last layer: each output function, with the loss that belongs to it.
+
+The last signals s, the outputs h and the targets Y all have shape (..., examples, outputs).
+Losses are computed from s and not from h, because log(h) is −∞ once h rounds to 0.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from . import checks
+from .activations import ACTIVATIONS
+from .checks import Array
+
+__all__: list[str] = []
+
+
+def softmax(s: Array) -> Array:
+    e = np.exp(s - s.max(axis=-1, keepdims=True))  # the shift cancels, and prevents overflow
+    return e / e.sum(axis=-1, keepdims=True)
+
+
+def squared_error(s: Array, Y: Array) -> Array:
+    return ((s - Y) ** 2).sum(axis=-1)
+
+
+def binary_cross_entropy(s: Array, Y: Array) -> Array:
+    """−y log σ(s) − (1 − y) log(1 − σ(s)), which is log(1 + exp(s)) − y s."""
+    return (np.logaddexp(0, s) - Y * s).sum(axis=-1)
+
+
+def cross_entropy(s: Array, Y: Array) -> Array:
+    """−log softmax(s)[y], which is log Σ exp(s) − s[y]."""
+    s = s - s.max(axis=-1, keepdims=True)
+    return np.log(np.exp(s).sum(axis=-1)) - (Y * s).sum(axis=-1)
+
+
+def mistakes(s: Array, Y: Array) -> Array:
+    return ((s >= 0) != (Y > 0)).mean(axis=-1)
+
+
+def _no_gradient(h: Array, Y: Array) -> Array:
+    raise ValueError("output='sign' is flat, so it has no gradient. Use output='sigmoid' to learn.")
+
+
+class Output(NamedTuple):
+    function: Callable[[Array], Array]  # h, from s
+    loss: Callable[[Array, Array], Array]  # each example's loss ℓ, from s and Y
+    delta: Callable[[Array, Array], Array]  # ∂ℓ/∂s, from h and Y
+
+
+OUTPUTS = {
+    "identity": Output(lambda s: s, squared_error, lambda h, Y: 2 * (h - Y)),
+    "sigmoid": Output(expit, binary_cross_entropy, lambda h, Y: h - Y),
+    "softmax": Output(softmax, cross_entropy, lambda h, Y: h - Y),
+    "sign": Output(ACTIVATIONS["sign"], mistakes, _no_gradient),
+}
+
+
+def is_right(s: Array, Y: Array) -> Array:
+    """Whether a classifier's favourite label is the true one, for each example."""
+    if s.shape[-1] == 1:
+        return (s[..., 0] >= 0) == (Y[..., 0] > 0)
+    return s.argmax(axis=-1) == Y.argmax(axis=-1)
+
+
+def targets(y: ArrayLike, output: str, examples: int, width: int) -> Array:
+    """The labels as a matrix Y, (examples, width) like the outputs: one-hot for softmax."""
+    labels = checks.finite("y", y)
+    columns = 1 if output == "softmax" else width
+    Y = labels[:, None] if labels.ndim == 1 else labels
+    if Y.shape != (examples, columns):
+        needed = (examples,) if columns == 1 else (examples, columns)
+        raise ValueError(f"y has shape {labels.shape} but needs {needed}, to match the rows of X.")
+    allowed = {"sigmoid": [0, 1], "sign": [-1, 1], "softmax": list(range(width))}.get(output)
+    if allowed and not np.isin(Y, allowed).all():
+        raise ValueError(
+            f"y holds {Y[~np.isin(Y, allowed)][0]:g}, but the labels of this {output} output are "
+            f"{allowed}. Convert y, or use NetworkClassifier, which takes any labels."
+        )
+    return (np.arange(width) == Y).astype(Y.dtype) if output == "softmax" else Y

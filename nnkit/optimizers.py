@@ -1,0 +1,115 @@
+"""How a gradient G becomes a step, and how penalties pull the weights towards zero.
+
+An optimizer looks after one matrix W and changes it in place. Every step is
+W ← W − rate · direction; the optimizers differ in those two things alone.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .checks import Array
+
+__all__: list[str] = []
+
+EPSILON = 1e-8  # keeps a rate finite while a weight's gradients have all been 0
+
+
+class SGD:
+    """The lectures' rule: W ← W − η G. `part` indexes the part of W that G belongs to."""
+
+    ignores_zeros = True  # a weight whose gradient is 0 stays put, so a step may skip it
+
+    def __init__(self, W: Array, eta: float) -> None:
+        self.W, self.eta = W, eta
+        self.rate: Any = eta
+
+    def step(self, G: Array, part: Any) -> None:
+        self.W[part] -= self.rate * G
+
+
+class Momentum(SGD):
+    """Follows a fading sum of the gradients: v ← 0.9 v + G, then W ← W − η v."""
+
+    ignores_zeros = False
+
+    def __init__(self, W: Array, eta: float) -> None:
+        super().__init__(W, eta)
+        self.v = np.zeros_like(W)
+        self.rate = eta / (1 - 0.9)  # a steady gradient builds up to ten times its size
+
+    def step(self, G: Array, part: Any) -> None:
+        self.v = 0.9 * self.v + G
+        self.W -= self.eta * self.v
+
+
+class Adagrad(SGD):
+    """Gives each weight its own rate, η / √(the sum of its squared gradients so far)."""
+
+    def __init__(self, W: Array, eta: float) -> None:
+        super().__init__(W, eta)
+        self.squares = np.zeros_like(W)
+
+    def step(self, G: Array, part: Any) -> None:
+        self.squares[part] = squares = self.squares[part] + G * G
+        self.rate = self.eta / (np.sqrt(squares) + EPSILON)
+        self.W[part] -= self.rate * G
+
+
+class Adam(SGD):
+    """Follows a fading mean m of G, at the rate η / √(a fading mean v of G²)."""
+
+    ignores_zeros = False
+
+    def __init__(self, W: Array, eta: float) -> None:
+        super().__init__(W, eta)
+        self.m, self.v, self.t = np.zeros_like(W), np.zeros_like(W), 0
+
+    def step(self, G: Array, part: Any) -> None:
+        self.t += 1
+        self.m += (1 - 0.9) * (G - self.m)
+        self.v += (1 - 0.999) * (G * G - self.v)
+        # Dividing by 1 − βᵗ makes up for the zeros that both means start from.
+        self.rate = self.eta / (np.sqrt(self.v / (1 - 0.999**self.t)) + EPSILON)
+        self.W -= self.rate * (self.m / (1 - 0.9**self.t))
+
+
+OPTIMIZERS = {"sgd": SGD, "momentum": Momentum, "adagrad": Adagrad, "adam": Adam}
+
+
+@dataclass(frozen=True)
+class Penalty:
+    """Added to the mean loss: l1 Σ|w| + ½ l2 Σw² + group_lasso Σ‖neuron‖.
+
+    The first two sums leave out the biases. The third runs over the hidden neurons, and ‖neuron‖
+    is the length of the vector of a neuron's bias and its incoming and outgoing weights.
+    """
+
+    l1: float
+    l2: float
+    group_lasso: float
+
+    def __bool__(self) -> bool:
+        return bool(self.l1 or self.l2 or self.group_lasso)
+
+    def add_gradient(self, weights: list[Array], gradients: list[Array]) -> None:
+        if self.l2:
+            for W, G in zip(weights, gradients):
+                G[..., 1:] += self.l2 * W[..., 1:]
+
+    def shrink(self, layers: list[SGD]) -> None:
+        """The proximal step, for the penalties with a kink at 0: go towards 0 and stop there."""
+        if self.l1:
+            for layer in layers:
+                reach = self.l1 * layer.rate
+                layer.W[..., 1:] -= np.clip(layer.W, -reach, reach)[..., 1:]
+        if self.group_lasso:
+            for before, after in zip(layers, layers[1:]):
+                # Weights over rates are in the units of a gradient, as the strength is.
+                incoming = np.square(before.W / before.rate).sum(axis=-1)
+                outgoing = np.square(after.W / after.rate).sum(axis=-2)[..., 1:]
+                length = np.sqrt(incoming + outgoing)
+                keep = 1 - self.group_lasso / np.maximum(length, self.group_lasso)
+                before.W *= keep[..., :, None]
+                after.W[..., 1:] *= keep[..., None, :]
