@@ -1,0 +1,83 @@
+"""Which reviews the lessons run on, and their split into a training and a dev set."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from . import download
+from .review_files import Reviews, read_reviews
+
+TRAIN, DEV = 40_000, 5_000  # the UVA lecture's split
+SAMPLE = Path(__file__).with_name("sample_reviews.jsonl")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Corpus:
+    """`source` is "sample", "download" or "file"; `note` describes it in a sentence or two."""
+
+    train: Reviews
+    dev: Reviews
+    source: str
+    note: str
+
+    def __repr__(self) -> str:
+        return f"{len(self.train):,} training and {len(self.dev):,} dev reviews.\n{self.note}"
+
+
+def load_reviews() -> Corpus:
+    """Reviews with 1 to 5 stars, split 40,000 to 5,000, or in that proportion if there are fewer.
+
+    They come from the file that NNKIT_REVIEWS names; else from the cached or downloaded Yelp
+    reviews (NNKIT_OFFLINE=1 forbids the download); else from a small made-up sample.
+    """
+    if path := os.environ.get("NNKIT_REVIEWS"):
+        return _split(_own_file(path), "file", f"Source: {Path(path).name}, from NNKIT_REVIEWS.")
+    try:
+        reviews = read_reviews(download.fetch())
+    except download.Unavailable as reason:
+        note = (
+            "Source: the built-in sample. These reviews are made up and model-labelled, not Yelp's."
+            f"\nThe real ones are missing because {reason}. To get them, run this\n"
+            "again online with NNKIT_OFFLINE unset, or set NNKIT_REVIEWS to a file of reviews."
+        )
+        return _split(read_reviews(SAMPLE), "sample", note)
+    note = "Source: the download, real Yelp reviews with equally many of each rating."
+    return _split(_shuffled(reviews), "download", f"{note}\n{download.TERMS}")
+
+
+def _own_file(path: str) -> Reviews:
+    try:
+        reviews = read_reviews(path, limit=TRAIN + DEV)
+        if strays := set(reviews.labels.tolist()) - {1, 2, 3, 4, 5}:
+            raise ValueError(
+                f"The lessons need 1 to 5 stars, but it has the label {min(strays)!r}."
+            )
+        if len(reviews) < 2:
+            raise ValueError("It holds one review, too few to split.")
+        if not _grouped(reviews):
+            return reviews
+        if len(reviews) == TRAIN + DEV:
+            raise ValueError("It is sorted by rating, so its first rows are no sample: shuffle it.")
+        return _shuffled(reviews)
+    except ValueError as error:
+        raise ValueError(
+            f"{error}\nNNKIT_REVIEWS names this file. Correct it or unset it."
+        ) from None
+
+
+def _grouped(reviews: Reviews) -> bool:
+    """Whether each rating's reviews all stand together, which would leave dev with one rating."""
+    changes = np.count_nonzero(np.diff(reviews.labels))
+    return int(changes) < len(set(reviews.labels)) < len(reviews)
+
+
+def _shuffled(reviews: Reviews) -> Reviews:
+    return reviews.take(np.random.default_rng(0).permutation(len(reviews)))
+
+
+def _split(reviews: Reviews, source: str, note: str) -> Corpus:
+    rows = np.arange(min(len(reviews), TRAIN + DEV))
+    cut = len(rows) * TRAIN // (TRAIN + DEV)
+    return Corpus(reviews.take(rows[:cut]), reviews.take(rows[cut:]), source, note)

@@ -1,0 +1,113 @@
+import hashlib
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from nnkit.datasets import download, load_reviews
+
+
+@pytest.fixture
+def own_file(tmp_path, monkeypatch):
+    def write(stars):
+        rows = (json.dumps({"stars": int(s), "text": f"review {i}"}) for i, s in enumerate(stars))
+        (tmp_path / "mine.jsonl").write_text("\n".join(rows))
+        monkeypatch.setenv("NNKIT_REVIEWS", str(tmp_path / "mine.jsonl"))
+
+    return write
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A stand-in for the download, on loopback. Its `mode` makes it misbehave."""
+    texts = [rf"review\n{i}" for i in range(90)]
+    body = pd.DataFrame({"label": np.arange(90) // 18, "text": texts}).to_parquet()
+    release = threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            httpd.requests += 1
+            if httpd.mode == "silent":
+                return release.wait(30)
+            self.send_response(404 if httpd.mode == "missing" else 200)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write({"cut": body[:100], "altered": body[::-1]}.get(httpd.mode, body))
+
+    httpd = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    httpd.mode, httpd.requests = "good", 0
+    threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
+    monkeypatch.setattr(download, "URL", f"http://127.0.0.1:{httpd.server_port}/reviews.parquet")
+    monkeypatch.setattr(download, "SHA256", hashlib.sha256(body).hexdigest())
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.delenv("NNKIT_OFFLINE", raising=False)
+    yield httpd
+    release.set()
+    httpd.shutdown()
+    httpd.server_close()
+
+
+def test_offline_gives_the_sample_and_says_so(server, monkeypatch):
+    monkeypatch.setenv("NNKIT_OFFLINE", "1")
+    reviews = load_reviews()
+    assert (reviews.source, len(reviews.train), len(reviews.dev)) == ("sample", 536, 67)
+    assert "made up and model-labelled" in repr(reviews) and "NNKIT_REVIEWS" in repr(reviews)
+    assert len({*reviews.train.texts, *reviews.dev.texts}) == 603 and server.requests == 0
+
+
+def test_the_download_is_shuffled_cached_and_then_used_offline(server, monkeypatch, capsys):
+    first = load_reviews()
+    assert first.source == "download" and "non-commercial" in capsys.readouterr().out
+    assert len(set(first.dev.labels)) > 2 and first.dev.texts[0].startswith("review\n")
+    monkeypatch.setenv("NNKIT_OFFLINE", "1")
+    asked = server.requests
+    assert load_reviews().dev.texts == first.dev.texts and server.requests == asked
+
+
+@pytest.mark.parametrize(
+    ("mode", "reason"),
+    [("cut", "failed"), ("altered", "checksum"), ("missing", "failed"), ("silent", "be reached")],
+)
+def test_a_failed_download_leaves_no_cache(server, tmp_path, monkeypatch, mode, reason):
+    server.mode = mode
+    if mode == "silent":
+        monkeypatch.setattr(download, "SECONDS_TO_ANSWER", 0.2)
+    reviews = load_reviews()
+    assert reviews.source == "sample" and reason in reviews.note
+    assert not list((tmp_path / "cache").glob("*"))
+
+
+def test_a_damaged_cache_is_fetched_again(server):
+    download.fetch().write_bytes(b"damaged")
+    assert load_reviews().source == "download"
+
+
+@pytest.mark.parametrize(("rows", "sizes"), [(90, (80, 10)), (45_100, (40_000, 5_000))])
+def test_an_own_file_is_split_in_its_order(own_file, rows, sizes):
+    own_file(np.arange(rows) % 5 + 1)
+    reviews = load_reviews()
+    assert (reviews.source, len(reviews.train), len(reviews.dev)) == ("file", *sizes)
+    assert reviews.dev.texts[0] == f"review {sizes[0]}"
+
+
+def test_a_file_sorted_by_rating_does_not_give_a_dev_set_of_one_rating(own_file):
+    own_file(np.arange(500) // 100 + 1)
+    assert len(set(load_reviews().dev.labels)) == 5
+    own_file(np.arange(60_000) // 12_000 + 1)
+    with pytest.raises(ValueError, match="sorted by rating"):
+        load_reviews()
+
+
+def test_a_wrong_own_file_is_an_error_and_no_fallback(own_file, tmp_path):
+    own_file([0, 1, 0, 1])
+    with pytest.raises(ValueError, match="1 to 5 stars.*label 0"):
+        load_reviews()
+    (tmp_path / "mine.jsonl").unlink()
+    with pytest.raises(ValueError, match=r"(?s)mine.jsonl.*NNKIT_REVIEWS"):
+        load_reviews()
