@@ -1,0 +1,113 @@
+"""A network as a diagram: nodes in columns, and a line for every weight."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba_array
+
+from ..checks import Array
+from ..network import Network
+from .heat import HeatMaps
+from .plane import grid
+from .style import FAINT, GREY, INK, NEGATIVE, POSITIVE, class_colours, literal, signed
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class Layout(NamedTuple):
+    """In units of the diagram's height."""
+
+    nodes: list[Array]  # the centres of each layer's nodes, (D(l), 2), from the top down
+    biases: list[Array]  # the centre of each bias node, for the layers 0 to L − 1
+    radii: list[float]  # half the side of each layer's nodes
+
+
+def lay_out(ax: Axes, sizes: Sequence[int], left: float = 0.2, right: float = 0.1) -> Layout:
+    """Spread the layers over the Axes, leaving margins for labels, and switch the axis off."""
+    width, height = np.multiply(ax.get_position(original=True).size, ax.figure.bbox.size)
+    span = width / height
+    ax.set(xlim=(0, span), ylim=(0, 1), aspect="equal")
+    ax.set_axis_off()
+    columns = np.linspace(left, span - right, len(sizes))
+    nodes, biases, radii = [], [], []
+    for x, size in zip(columns, sizes):
+        gap = min(0.9 / size, 0.26)
+        y = 0.455 + gap * ((size - 1) / 2 - np.arange(size))
+        nodes.append(np.column_stack([np.full(size, x), y]))
+        radii.append(min(0.44 * gap, 0.075, 0.25 * (columns[1] - columns[0])))
+        aside = 0.2 * (columns[1] - columns[0])  # so that a bias's lines clear the top node
+        biases.append(np.array([x + aside, min(y[0] + radii[-1] + 0.1, 0.955)]))
+    return Layout(nodes, biases[:-1], radii)
+
+
+def edges(ax: Axes, weights: Sequence[Array], layout: Layout) -> None:
+    """Blue for positive and orange for negative; the larger the weight, the bolder the line."""
+    segments = []
+    for l in range(len(weights)):
+        starts = np.vstack([layout.biases[l], layout.nodes[l] + [layout.radii[l], 0]])
+        ends = layout.nodes[l + 1] - [layout.radii[l + 1], 0]
+        pairs = np.broadcast_arrays(starts[None, :], ends[:, None])
+        segments.append(np.stack(pairs, axis=2).reshape(-1, 2, 2))
+    w = np.concatenate([W.ravel() for W in weights])
+    strength = np.tanh(np.abs(w) / 3)
+    rgba = to_rgba_array([NEGATIVE, POSITIVE])[(w >= 0).astype(int)]
+    rgba[:, 3] = np.where(w == 0, 0, 0.25 + 0.7 * strength)
+    boldest = np.clip(12 / max(W.size for W in weights) ** 0.35, 1.5, 4.5)
+    lines = LineCollection(list(np.concatenate(segments)), colors=rgba, zorder=1)
+    lines.set_linewidth(0.25 + boldest * strength)
+    ax.add_collection(lines, autolim=False)
+    centres = np.transpose(layout.biases)
+    ax.plot(*centres, "o", ms=12, mfc="white", mec=GREY, mew=0.7, zorder=2)
+    for x, y in layout.biases:
+        ax.text(x, y - 0.002, "1", ha="center", va="center", fontsize=8, color=GREY)
+
+
+def neuron_maps(net: Network, X: Array) -> list[Array]:
+    """Each node's output at the points X, a (points, D(l)) array a layer, scaled to ±1."""
+    o = net.forward(X).outputs
+    maps = [layer[:, 1:] for layer in o[:-1]]
+    bounded = net.theta.name in ("tanh", "sigmoid", "sign")
+    for l in range(1 if bounded else len(maps)):
+        maps[l] = maps[l] / np.maximum(np.abs(maps[l]).max(axis=0), 1e-12)
+    return [*maps, 2 * o[-1] - 1 if net.output == "sigmoid" else o[-1]]
+
+
+def network(
+    ax: Axes,
+    net: Network,
+    *,
+    names: Sequence[str] | None = None,
+    maps: bool | Callable[[Array], Array] = False,
+) -> None:
+    """Draw a network, its inputs labelled by `names`. A node marked 1 carries the biases.
+
+    With `maps`, every node shows its output over the plane. If the network's inputs are not just
+    x₁ and x₂, pass as `maps` the function that turns points into inputs.
+    """
+    names = names or [f"x{i + 1}".translate(SUBSCRIPTS) for i in range(net.sizes[0])]
+    layout = lay_out(ax, net.sizes, left=0.11 + 0.024 * max(map(len, names)))
+    edges(ax, net.weights, layout)
+    extents = [
+        (x - r, x + r, y - r, y + r)
+        for nodes, r in zip(layout.nodes, layout.radii)
+        for x, y in nodes
+    ]
+    if maps:
+        side = 24
+        values = np.hstack(neuron_maps(net, maps(grid(side)) if callable(maps) else grid(side)))
+        values = values.T.reshape(-1, side, side)
+        rgb = signed(0.9 * values)
+        if net.output == "softmax":  # each output in its own class's colour
+            classes = net.sizes[-1]
+            ink = 1 - class_colours(classes)[:, None, None]
+            rgb[-classes:] = 1 - values[-classes:, ..., None] * ink
+        HeatMaps(ax, list(rgb), extents, zorder=2)
+    squares = [[(a, c), (b, c), (b, d), (a, d)] for a, b, c, d in extents]
+    fill = "none" if maps else FAINT
+    boxes = PolyCollection(squares, facecolors=fill, edgecolors=INK, linewidths=0.6, zorder=3)
+    ax.add_collection(boxes, autolim=False)
+    for name, (x, y) in zip(names, layout.nodes[0]):
+        ax.text(x - layout.radii[0] - 0.012, y, literal(name), ha="right", va="center", fontsize=9)

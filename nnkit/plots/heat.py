@@ -1,0 +1,36 @@
+"""Heat maps, quickly: `imshow` resamples in floating point, which is most of a frame's time."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from PIL import Image
+
+from ..checks import Array
+
+Extent = tuple[float, float, float, float]  # left, right, bottom, top
+
+
+class HeatMaps(Artist):
+    """Small RGB arrays (rows run upwards, values 0 to 1), each stretched over its extent."""
+
+    def __init__(self, ax: Axes, maps: Sequence[Array], extents: Sequence[Extent], zorder: float):
+        super().__init__()
+        self.maps, self.extents = maps, extents
+        self.set(zorder=zorder, in_layout=False)
+        ax.add_artist(self)
+
+    def draw(self, renderer: Any) -> None:
+        if not self.get_visible():
+            return
+        context, zoom = renderer.new_gc(), renderer.get_image_magnification()
+        context.set_clip_rectangle(self.axes.bbox if self.axes else None)
+        for rgb, (left, right, bottom, top) in zip(self.maps, self.extents):
+            corner, far = self.get_transform().transform([(left, bottom), (right, top)]).round()
+            width, height = np.maximum((far - corner) * zoom, 1).astype(int)
+            small = Image.fromarray((rgb * 255).round().astype(np.uint8))
+            large = small.resize((width, height), Image.Resampling.BILINEAR).convert("RGBA")
+            renderer.draw_image(context, *corner, np.array(large))
+        context.restore()

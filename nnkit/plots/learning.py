@@ -1,0 +1,71 @@
+"""Learning over time: curves against the epoch, and paths across the loss surface."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from ..checks import Array
+from .style import GREY, INK, LINES, literal
+
+DASHES = ["-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1))]  # so that colour is not the only cue
+PATH = "#B0306A"
+
+
+def curves(
+    ax: Axes,
+    series: Mapping[str, ArrayLike],
+    x: ArrayLike | None = None,
+    *,
+    xlabel: str = "epoch",
+    ylabel: str = "loss",
+    title: str = "",
+    legend: str | None = "best",
+    marker: str = "",
+) -> None:
+    """A named line for each series, against `x` or else 1, 2, 3, …; `legend` is its place."""
+    for k, (name, values) in enumerate(series.items()):
+        y = np.asarray(values)
+        along = np.arange(1, len(y) + 1) if x is None else np.asarray(x)[: len(y)]
+        look = {"color": LINES[k % len(LINES)], "linestyle": DASHES[k % len(DASHES)]}
+        ax.plot(along, y, label=literal(name), linewidth=1.8, marker=marker, ms=5, **look)
+    ax.set(xlabel=xlabel, ylabel=ylabel)
+    ax.set_title(title)
+    if legend and len(series) > 1:
+        ax.legend(loc=legend, frameon=False, fontsize=9)
+
+
+def round_up(value: float) -> float:
+    """The next of 1, 2, 5, 10, …: an axis that ends there seldom has to move."""
+    power = 10.0 ** np.floor(np.log10(max(value, 1e-9)))
+    return float(next(step * power for step in (1, 2, 5, 10) if step * power >= value))
+
+
+def loss_surface(loss: Callable[[Array], float], limits: Sequence[float]) -> tuple[Array, ...]:
+    w1, w2 = np.linspace(limits[::2], limits[1::2], 45).T
+    return w1, w2, np.array([[loss(np.array([a, b])) for a in w1] for b in w2])
+
+
+def draw_surface(ax: Axes, w1: Array, w2: Array, z: Array) -> None:
+    levels = z.min() + (z.max() - z.min()) * np.linspace(0.04, 1, 11) ** 2.5  # dense near the floor
+    ax.contour(w1, w2, z, levels, colors=GREY, linewidths=0.6, linestyles="solid")
+    ax.set(xlim=w1[[0, -1]], ylim=w2[[0, -1]], xlabel="w₁", ylabel="w₂", aspect="equal")
+    ax.locator_params(nbins=5, integer=True)
+
+
+def loss_contours(ax: Axes, loss: Callable[[Array], float], limits: Sequence[float]) -> None:
+    """Lines of equal loss(w) for two weights, within the limits (left, right, bottom, top)."""
+    draw_surface(ax, *loss_surface(loss, limits))
+
+
+def descent_path(ax: Axes, path: ArrayLike, best: ArrayLike | None = None) -> None:
+    """The weights step by step, (steps, 2), from a hollow start; a star marks the `best` ones."""
+    w = np.asarray(path)
+    fixed: Any = {"scalex": False, "scaley": False}  # a path that flies off leaves the view alone
+    ax.plot(*w.T, color=PATH, linewidth=1, marker="o" if len(w) < 250 else "", ms=2.5, **fixed)
+    ax.plot(*w[0], "o", mfc="white", mec=PATH, ms=7, **fixed)
+    ax.plot(*w[-1], "o", color=PATH, ms=6, **fixed)
+    if best is not None:
+        ax.plot(*np.asarray(best), "*", color=INK, mec="white", mew=0.4, ms=11, **fixed)

@@ -1,0 +1,108 @@
+"""Points in the plane, and what a model predicts all around them."""
+
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from numpy.typing import ArrayLike
+
+from ..checks import Array
+from .heat import HeatMaps
+from .style import INK, class_colours, signed
+
+REACH = 3.3  # the built-in data sets lie within this distance of each axis
+PALE = 0.5  # regions are paler than the points on them
+
+
+def grid(side: int, reach: float = REACH) -> Array:
+    """The centres of side × side cells that tile the square, row by row from the bottom."""
+    ticks = (np.arange(side) + 0.5) * 2 * reach / side - reach
+    return np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
+
+
+def _reach(X: ArrayLike) -> float:
+    return max(REACH, float(np.abs(X).max()) * 1.03)
+
+
+def frame(ax: Axes, reach: float = REACH) -> None:
+    ticks = np.array([-1, 0, 1]) * (int(reach) or reach)
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xticks=ticks, yticks=ticks)
+    ax.set_xlabel("x₁", labelpad=0)
+    ax.set_ylabel("x₂", labelpad=0, rotation=0, va="center", ha="right")
+
+
+def predictions(model: Any, X: Array) -> Array:
+    """(points, 1) values whose sign decides, or (points, classes) probabilities."""
+    if hasattr(model, "predict_proba"):
+        h = model.predict_proba(X)
+    else:
+        h = np.reshape(getattr(model, "predict", model)(X), (len(X), -1))
+    if h.shape[1] == 2:
+        return h[:, 1:] - h[:, :1]
+    return 2 * h - 1 if getattr(model, "output", None) == "sigmoid" else h
+
+
+def colours(h: Array) -> Array:
+    """RGB for `predictions`: white where the model is undecided."""
+    if h.shape[-1] == 1:
+        return signed(h[..., 0])
+    top = np.sort(h, axis=-1)
+    lead = top[..., -1:] - top[..., -2:-1]
+    return 1 - lead * (1 - class_colours(h.shape[-1])[h.argmax(axis=-1)])
+
+
+def regions(
+    ax: Axes, model: Any, *, reach: float = REACH, line: bool = True, side: int = 72
+) -> None:
+    """Colour the square within ±`reach` by a model's prediction, and draw its decision boundary.
+
+    `model` is a fitted estimator, a Network, or a function from points X to a value for each
+    (orange at −1, blue at +1) or to class probabilities. It is sampled at side × side points.
+    """
+    X = grid(side, reach)
+    h = predictions(model, X).reshape(side, side, -1)
+    HeatMaps(ax, [1 - PALE * (1 - colours(h))], [(-reach, reach, -reach, reach)], zorder=0)
+    frame(ax, reach)
+    if line:
+        classes = range(h.shape[-1])
+        leads = [h[..., k] - np.delete(h, k, -1).max(-1, initial=0) for k in classes]
+        ticks = X[:side, 0]
+        pieces = [piece for z in leads for piece in contour_generator(ticks, ticks, z).lines(0)]
+        ax.add_collection(LineCollection(pieces, colors=INK, linewidths=1.1), autolim=False)
+
+
+def points(ax: Axes, X: ArrayLike, y: ArrayLike, *, test: bool = False, size: float = 22) -> None:
+    """Points coloured by label: 0 or −1 orange, 1 blue, 2 green. Test points are hollow.
+
+    Labels that are not whole numbers run from orange at −1 to blue at +1.
+    """
+    X, y = np.asarray(X), np.asarray(y)
+    if not ax.get_xlabel():
+        frame(ax, _reach(X))
+    if y.dtype.kind == "f" and (y % 1).any():
+        shade = signed(y)
+        face, edge = ("white", 0.75 * shade) if test else (shade, "#888888")
+        ax.scatter(
+            *X.T, size, facecolors=face, edgecolors=edge, linewidths=0.5 + test / 2, zorder=3
+        )
+        return
+    index = np.maximum(y, 0).astype(int) if y.dtype.kind in "biuf" else np.unique_inverse(y)[1]
+    for k, colour in enumerate(class_colours(index.max() + 1)):
+        face, edge = ("white", colour) if test else (colour, "white")
+        # Markers of one colour are stamped from a cache, which is far quicker than a scatter.
+        look = {"mfc": face, "mec": edge, "mew": 0.9 if test else 0.5, "zorder": 3 - test / 2}
+        ax.plot(*X[index == k].T, "o", ms=size**0.5 * (0.75 if test else 1), **look)
+
+
+def probe(ax: Axes, x: ArrayLike) -> None:
+    """A cross on the point under discussion."""
+    ax.plot(*np.asarray(x), "P", color=INK, mec="white", ms=11, zorder=4)
+
+
+def boundary(ax: Axes, model: Any, X: ArrayLike, y: ArrayLike, title: str = "") -> None:
+    """A model's `regions` with the `points` on top."""
+    regions(ax, model, reach=_reach(X))
+    points(ax, X, y)
+    ax.set_title(title)

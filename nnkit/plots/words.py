@@ -1,0 +1,89 @@
+"""Pictures of a text classifier: its words, its mistakes, and one prediction taken apart."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+from sklearn.metrics import confusion_matrix
+
+from ..interpret import WordShares
+from .style import FAINT, GREY, INK, by_sign, literal, number
+
+
+def label_name(label: Any) -> str:
+    """A rating as "4★", and any other label as it is."""
+    return f"{label}★" if label in (1, 2, 3, 4, 5) else str(label)
+
+
+def _short(word: str) -> str:
+    return literal(word if len(word) <= 18 else word[:17] + "…")
+
+
+def top_words(axes: Sequence[Axes], top: Mapping[Any, pd.Series], counts: Any = None) -> None:
+    """Bars for `interpret.top_words`, a label on each Axes. `counts[word]` is printed on a bar."""
+    longest = max(weights.max() for weights in top.values())
+    for ax, (label, weights) in zip(axes, top.items()):
+        rows = np.arange(len(weights))
+        ax.barh(rows, weights, color=by_sign(weights), alpha=0.3, height=0.85)
+        for row, word in enumerate(weights.index):
+            ax.text(0.02 * longest, row, _short(word), va="center", fontsize=10)
+            if counts is not None:
+                look: Any = {"ha": "right", "va": "center", "fontsize": 8.5, "color": GREY}
+                ax.text(1.3 * longest, row, f"{counts[word]:,}", **look)
+        ax.set(xlim=(0, 1.32 * longest), ylim=(len(rows) - 0.4, -0.6), yticks=[], xlabel="weight")
+        ax.set_title(literal(label_name(label)))
+
+
+def confusion(ax: Axes, y: ArrayLike, predicted: ArrayLike) -> None:
+    """How many examples of each true label got each prediction, shaded by share of the row."""
+    labels = np.union1d(y, predicted)
+    counts = confusion_matrix(y, predicted, labels=labels)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    ax.imshow(shares, cmap="Greys", vmin=0, vmax=1)
+    for (row, column), count in np.ndenumerate(counts):
+        colour = "white" if shares[row, column] > 0.55 else INK
+        ax.text(column, row, f"{count:,}", ha="center", va="center", color=colour)
+    names = [literal(label_name(label)) for label in labels]
+    ax.set_xticks(range(len(names)), names)
+    ax.set_yticks(range(len(names)), names)
+    ax.set(xlabel="predicted", ylabel="true")
+
+
+def probabilities(ax: Axes, P: ArrayLike, names: Sequence[Any], colours: Any = None) -> None:
+    """A bar for each class. Without `colours`, the most probable one stands out."""
+    P = np.asarray(P)
+    colours = [INK if p == P.max() else FAINT for p in P] if colours is None else colours
+    ax.bar(range(len(P)), P, color=colours)
+    for k, p in enumerate(P):
+        ax.text(k, p + 0.02, f"{p:.0%}", ha="center")
+    ax.set_xticks(range(len(P)), [literal(name) for name in names])
+    ax.set(xlim=(-0.6, len(P) - 0.4), ylim=(0, 1.1), yticks=[0, 0.5, 1], ylabel="probability")
+
+
+def word_shares(
+    ax: Axes, parts: WordShares, label: Any, most: int = 12, baseline: str = "bias"
+) -> None:
+    """A waterfall from the bias, word by word, to one label's score. Small shares are pooled."""
+    shares = parts.shares[label]
+    shown = shares[shares.index.isin(shares.abs().nlargest(most).index)]
+    steps = [(f"({baseline})", parts.baseline[label]), *((_short(w), v) for w, v in shown.items())]
+    if len(shares) > len(shown):
+        steps.append((f"({len(shares) - len(shown)} more)", shares.drop(shown.index).sum()))
+    names, values = zip(*steps, ("score", parts.scores[label]))
+    ends = np.r_[np.cumsum(values[:-1]), values[-1]]
+    starts = ends - values
+    colours = [*by_sign(values[:-1]), INK]
+    ax.barh(range(len(values)), values, left=starts, color=colours, height=0.7)
+    ax.vlines(ends[:-1], np.arange(len(ends) - 1), np.arange(1, len(ends)), GREY, linewidth=0.6)
+    ax.axvline(0, color=GREY, linewidth=0.6, zorder=0)
+    low, high = np.floor(2 * min(ends.min(), 0)) / 2, np.ceil(2 * max(ends.max(), 0.1)) / 2
+    pad = (high - low) / 100
+    for row, (name, value) in enumerate(zip(names, values)):
+        ax.text(-0.015, row, name, ha="right", va="center", transform=ax.get_yaxis_transform())
+        ax.text(high + 14 * pad, row, number(value, "+.2f"), ha="right", va="center", color=GREY)
+    ax.set(xlim=(low - pad, high + 14 * pad), ylim=(max(len(values), 6) - 0.4, -0.6), yticks=[])
+    ax.set_xlabel(f"running total of the score for {literal(label_name(label))}")
+    ax.spines["left"].set_visible(False)

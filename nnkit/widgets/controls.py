@@ -1,0 +1,84 @@
+"""The controls that panels share, with labels that are not cut off and readouts that are exact."""
+
+from collections.abc import Iterable, Mapping
+from math import log10
+from typing import Any
+
+import ipywidgets as widgets
+
+from ..checks import finite
+
+
+def _look(label: str) -> dict[str, Any]:
+    return {
+        "description": label,
+        "style": {"description_width": "92px"},
+        "layout": {"width": "auto"},
+    }
+
+
+def whole(label: str, value: int, low: int, high: int, step: int = 1) -> widgets.IntSlider:
+    return widgets.IntSlider(value, min=low, max=high, step=step, **_look(label))
+
+
+def real(label: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
+    return widgets.FloatSlider(value, min=low, max=high, step=step, **_look(label))
+
+
+def logarithmic(label: str, value: float, low: float, high: float) -> widgets.FloatLogSlider:
+    ends = {"min": log10(low), "max": log10(high), "step": 0.1}
+    return widgets.FloatLogSlider(value, readout_format=".3g", **ends, **_look(label))
+
+
+def choice(label: str, value: Any, options: Iterable[Any] | Mapping[str, Any]) -> widgets.Dropdown:
+    """A menu; a mapping gives each option's label."""
+    listed = list(options.items() if isinstance(options, Mapping) else options)
+    return widgets.Dropdown(options=listed, value=value, **_look(label))
+
+
+def switch(label: str, value: bool = False) -> widgets.Checkbox:
+    return widgets.Checkbox(value, **_look(label))
+
+
+def text(label: str, value: str, rows: int = 1) -> widgets.Text | widgets.Textarea:
+    """A box to type in, two columns wide."""
+    look = _look(label) | {"layout": {"width": "auto", "grid_column": "span 2"}}
+    return widgets.Textarea(value, rows=rows, **look) if rows > 1 else widgets.Text(value, **look)
+
+
+def learning_rate(value: float, low: float = 0.001, high: float = 10) -> widgets.FloatLogSlider:
+    return logarithmic("Learning rate", value, low, high)
+
+
+def width(value: int, high: int = 16) -> widgets.IntSlider:
+    return whole("Width", value, 1, high)
+
+
+def seed(value: int = 0, label: str = "Seed") -> widgets.IntSlider:
+    return whole(label, value, 0, 49)
+
+
+def batch_size(value: int | None, sizes: Iterable[int]) -> widgets.SelectionSlider:
+    options = [*((str(size), size) for size in sizes), ("all", "all")]
+    return widgets.SelectionSlider(options=options, value=value or "all", **_look("Batch size"))
+
+
+def read(control: Any) -> Any:
+    """A control's value as its readout shows it, so that what is shown reproduces the run."""
+    if isinstance(control, widgets.FloatLogSlider):
+        return float(f"{control.value:.3g}")
+    return round(control.value, 10) if isinstance(control, widgets.FloatSlider) else control.value
+
+
+def check(name: str, control: Any, value: Any) -> None:
+    """Refuse what the control cannot show: ipywidgets would silently move it to the nearest end."""
+    if hasattr(control, "options"):
+        allowed = [option[1] if isinstance(option, tuple) else option for option in control.options]
+        if value not in allowed:
+            raise ValueError(f"{name}={value!r} is not on offer. Choose one of {allowed}.")
+    elif hasattr(control, "min"):
+        low, high = control.min, control.max
+        if isinstance(control, widgets.FloatLogSlider):
+            low, high = (float(f"{10**end:.6g}") for end in (low, high))
+        if not low <= finite(name, value) <= high:
+            raise ValueError(f"{name} must be from {low:g} to {high:g} here; got {value!r}.")

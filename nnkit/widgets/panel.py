@@ -1,0 +1,249 @@
+"""What every panel shares: controls above a picture and a caption, kept in step."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from importlib.resources import files
+from math import inf
+from time import perf_counter
+from typing import Any, Self
+from weakref import WeakKeyDictionary
+
+import ipywidgets as widgets
+from IPython import get_ipython
+from IPython.display import display
+from matplotlib import style
+from matplotlib.axes import Axes
+
+from .. import checks
+from ..plots.style import RC
+from . import controls as control
+from .screen import WIDTH, ZOOM, Screen
+
+FIRST_SLICE = 0.4  # seconds of work before the first picture; most jobs end within it
+SLICE = 0.15  # seconds of work between later pictures
+FRAME = 0.04  # the least time from picture to picture: faster would flood the browser
+REST = 0.01  # the least pause between slices, in which the kernel hears clicks
+
+_cells: WeakKeyDictionary["Panel", str] = WeakKeyDictionary()  # the cell that shows each panel
+
+
+class Panel:
+    """Controls, a picture and a caption. A subclass writes `draw`, and `work` if it is slow.
+
+    `controls` maps names to ipywidgets, `figure` is the Figure, `image` the widget that shows it,
+    and `error` is None or the exception that the last update raised.
+    """
+
+    def __init__(
+        self, controls: dict[str, Any], *, more: dict[str, Any] | None = None, height: float = 3.3
+    ) -> None:
+        """`more` holds the rarer controls, which start folded away. `height` is in inches."""
+        self._main, self._more = controls, more or {}
+        self.controls = self._main | self._more
+        self.error: Exception | None = None
+        self._screen = Screen(height)
+        self.figure = self._screen.figure
+        self.image = widgets.Image(format="jpeg", layout={"width": "100%", "height": "auto"})
+        self.caption = widgets.HTML(layout={"min_height": "20px"})
+        self._listing = widgets.HTML()
+        self._bar = widgets.FloatProgress(
+            max=1, layout={"width": "auto", "height": "6px", "margin": "0 2px"}
+        )
+        self._job: Iterator[float] | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._listening = True
+
+    # What a subclass writes.
+
+    def work(self) -> Iterator[float]:
+        """Compute what `draw` needs, yielding the share done now and then to let clicks in."""
+        yield from ()
+
+    def draw(self) -> str:
+        """Draw on the Axes, which have been wiped, and return the caption as HTML."""
+        raise NotImplementedError
+
+    def recipe(self) -> str:
+        """The lines of Python that reproduce the panel's model, if it has one."""
+        return ""
+
+    def add_axes(self, left: float, right: float, bottom: float = 0.5, top: float = 0.35) -> Axes:
+        """New Axes from `left` to `right`, with margins below and above; all in inches."""
+        height = self.figure.get_figheight()
+        box = (left / WIDTH, bottom / height, (right - left) / WIDTH, 1 - (bottom + top) / height)
+        with style.context(["default", RC]):
+            ax = self.figure.add_axes(box)
+            ax.set_title("", y=1)  # a fixed place spares matplotlib the search for one
+        return ax
+
+    def start(self, **settings: Any) -> Self:
+        """Draw the first picture, and from now on follow the controls."""
+        self.widget = self._lay_out()
+        self.set(**settings)
+        for name, widget in self.controls.items():
+            widget.observe(lambda _, name=name: self._listening and self._changed(name), "value")
+        return self
+
+    # What a student calls.
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The value of each control."""
+        return {name: control.read(widget) for name, widget in self.controls.items()}
+
+    @property
+    def code(self) -> str:
+        """A few lines of Python that reproduce what the panel shows."""
+        self.wait()
+        return self.recipe()
+
+    def set(self, **settings: Any) -> None:
+        """Move several controls at once, and return when the picture is drawn."""
+        for name, value in settings.items():
+            checks.one_of("control", name, self.controls)
+            control.check(name, self.controls[name], value)
+        with self._quietly():
+            for name, value in settings.items():
+                self.controls[name].value = value
+        self.stop()
+        self._job = self.work()
+        self.wait()
+
+    def wait(self) -> None:
+        """Finish any training that is under way."""
+        self._cancel_task()
+        if self._job:
+            self._advance(inf)
+
+    def stop(self) -> None:
+        """Abandon any training or playing that is under way."""
+        self._cancel_task()
+        self._job, self._bar.layout.visibility = None, "hidden"
+
+    def close(self) -> None:
+        self.stop()
+        for widget in (*self.controls.values(), self.image, self.widget):
+            widget.unobserve_all()
+            widget.close()
+
+    # Keeping the picture in step with the controls.
+
+    @contextmanager
+    def _quietly(self) -> Iterator[None]:
+        """Move controls without setting off an update."""
+        before, self._listening = self._listening, False
+        try:
+            yield
+        finally:
+            self._listening = before
+
+    def _changed(self, name: str) -> None:
+        self._launch(self.work(), FIRST_SLICE, SLICE)
+
+    def _launch(self, job: Iterator[float], first: float, later: float) -> None:
+        """Do a job's first slice now and the rest in the background, if there is an event loop."""
+        self.stop()
+        self._job = job
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            return self.wait()
+        self._advance(first)
+        if self._job:
+            self._task = loop.create_task(self._carry_on(later))
+
+    async def _carry_on(self, seconds: float) -> None:
+        spent = 0.0
+        while self._job:
+            await asyncio.sleep(max(FRAME - spent, REST))
+            began = perf_counter()
+            self._advance(seconds)
+            spent = perf_counter() - began
+
+    def _cancel_task(self) -> None:
+        if self._task:
+            self._task.cancel()
+            self._task = None
+
+    def _advance(self, seconds: float) -> None:
+        """Work for so long, then draw. Jupyter would hide an exception here, so show it."""
+        deadline, job, self._job = perf_counter() + seconds, self._job, None
+        try:
+            for done in job or ():
+                if perf_counter() >= deadline:
+                    self._job, self._bar.value = job, done
+                    break
+            self._render()
+            self.error = None
+        except Exception as error:
+            self._job, self.error = None, error
+            self.caption.value = (
+                f'<span class="nnkit-error">{escape(str(error) or repr(error))}</span>'
+            )
+        self._bar.layout.visibility = "visible" if self._job and seconds else "hidden"
+
+    def _render(self) -> None:
+        with style.context(["default", RC]):
+            self._screen.wipe()
+            caption = self.draw()
+            self._screen.paint()
+        self.image.value, self.caption.value = self._screen.jpeg(), caption
+        self._listing.value = f"<pre>{escape(self.recipe())}</pre>"
+
+    # Showing it.
+
+    def _toolbar(self) -> list[widgets.Widget]:
+        return []
+
+    def _lay_out(self) -> widgets.VBox:
+        def grid(controls: dict[str, Any]) -> widgets.GridBox:
+            layout = {"grid_template_columns": "repeat(auto-fill, minmax(max(250px, 30%), 1fr))"}
+            return widgets.GridBox(list(controls.values()), layout=layout)
+
+        folds = {"More": grid(self._more)} if self._more else {}
+        folds |= {"Code": self._listing} if type(self).recipe is not Panel.recipe else {}
+        toolbar = self._toolbar() + [_fold(label, content) for label, content in folds.items()]
+        css = files(__package__).joinpath("panel.css").read_text("utf-8")
+        rows = [
+            widgets.HTML(f"<style>{css}</style>", layout={"display": "none"}),
+            grid(self._main),
+            widgets.HBox(toolbar, layout={"justify_content": "flex-end"}),
+            *folds.values(),
+            self._bar,
+            self.image,
+            self.caption,
+        ]
+        box = widgets.VBox(rows, layout={"max_width": f"{100 * WIDTH:.0f}px"})
+        box.add_class("nnkit-panel")
+        return box
+
+    def _ipython_display_(self) -> None:
+        """The live widget, then a still for readers without a kernel, which panel.css hides."""
+        view = "application/vnd.jupyter.widget-view+json"
+        display({view: self.widget._repr_mimebundle_()[view]}, raw=True)
+        still = {"image/png": self._screen.png(), "text/plain": repr(self)}
+        display(
+            still, raw=True, metadata={"image/png": {"width": int(self.figure.bbox.width / ZOOM)}}
+        )
+        shell = get_ipython()
+        if hasattr(shell, "kernel"):
+            _cells[self] = shell.kernel.get_parent().get("metadata", {}).get("cellId")
+            shell.events.register("pre_run_cell", _stop_replaced)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} panel: run this cell in JupyterLab to get its controls>"
+
+
+def _fold(label: str, content: widgets.Widget) -> widgets.ToggleButton:
+    button = widgets.ToggleButton(description=label, layout={"width": "68px", "flex": "none"})
+    widgets.dlink((button, "value"), (content.layout, "display"), lambda on: None if on else "none")
+    return button
+
+
+def _stop_replaced(info: Any) -> None:
+    """Running a cell again removes its panel from view, but would leave it playing."""
+    for panel, cell in list(_cells.items()):
+        if cell and cell == info.cell_id:
+            panel.stop()

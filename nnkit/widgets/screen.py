@@ -1,0 +1,88 @@
+"""One lasting Figure, turned into pixels again and again.
+
+Ticks and axis labels take most of matplotlib's time and seldom change. So they are kept as a
+background, which is drawn anew only when they do change, and the data are drawn over a copy of it.
+"""
+
+import warnings
+from io import BytesIO
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+WIDTH = 9.0  # inches, shown at 100 pixels each: the width of a notebook on a small laptop
+ZOOM = 2  # drawn at twice that, to stay sharp on a fine screen or a projector
+
+
+def _data(ax: Axes) -> list[Artist]:
+    legend = [ax.legend_] if ax.legend_ else []
+    return [*ax.images, *ax.artists, *ax.collections, *ax.patches, *ax.lines, *ax.texts, *legend]
+
+
+def _scenery(ax: Axes) -> list[Any]:
+    """Everything that the background shows of an Axes."""
+    seen: list[Any] = [ax.get_visible(), ax.axison, ax.get_aspect(), ax.get_position(True).bounds]
+    for axis in (ax.xaxis, ax.yaxis) if ax.axison else ():
+        ticks = axis.get_majorticklocs().tolist()
+        seen += [axis.get_view_interval().tolist(), axis.get_scale(), axis.get_label_text()]
+        seen += [ticks, axis.get_major_formatter().format_ticks(ticks)]
+    return seen
+
+
+class Screen:
+    def __init__(self, height: float) -> None:
+        self.figure = Figure((WIDTH, height), dpi=100 * ZOOM, facecolor="white", layout="none")
+        self.canvas = FigureCanvasAgg(self.figure)
+        self._background: Any = None
+        self._scenery: list[Any] = []
+
+    def wipe(self) -> None:
+        """Take the last frame's data off every Axes. Far quicker than `ax.clear()`."""
+        for ax in self.figure.axes:
+            for artist in _data(ax):
+                artist.remove()
+            ax.containers.clear()
+            ax.title.set_text("")
+            ax.relim()
+
+    def paint(self) -> None:
+        axes = [ax for ax in self.figure.axes if ax.get_visible()]
+        front = [artist for ax in axes for artist in (*_data(ax), ax.title) if artist.get_visible()]
+        with warnings.catch_warnings():
+            warnings.filterwarnings(
+                "ignore", "Glyph .* missing"
+            )  # a typed character shows as a box
+            if (scenery := [_scenery(ax) for ax in self.figure.axes]) != self._scenery:
+                self._draw_background(front)
+                self._scenery = scenery
+            self.canvas.restore_region(self._background)
+            for artist in sorted(front, key=Artist.get_zorder):
+                self.figure.draw_artist(artist)
+
+    def _draw_background(self, front: list[Artist]) -> None:
+        for artist in front:
+            artist.set_visible(False)
+        try:
+            self.canvas.draw()
+            self._background = self.canvas.copy_from_bbox(self.figure.bbox)
+        finally:
+            for artist in front:
+                artist.set_visible(True)
+
+    def _pixels(self) -> Image.Image:
+        size: Any = self.canvas.get_width_height()
+        return Image.frombuffer("RGBX", size, self.canvas.buffer_rgba(), "raw", "RGBX", 0, 1)
+
+    def jpeg(self) -> bytes:
+        self._pixels().save(file := BytesIO(), "jpeg", quality=88)
+        return file.getvalue()
+
+    def png(self) -> bytes:
+        """In 256 colours, since it is stored in the notebook."""
+        image = self._pixels().convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+        image.save(file := BytesIO(), "png")
+        return file.getvalue()

@@ -1,0 +1,55 @@
+"""What must hold for every panel."""
+
+import ipywidgets
+import numpy as np
+import pytest
+from matplotlib.text import Text
+
+from nnkit.widgets import PANELS
+
+TYPED = ["", "<script>alert(1)</script> $x^$ 🙂 汉字"]
+
+
+def ends(control):
+    if isinstance(control, ipywidgets.FloatLogSlider):
+        return [10**control.min, 10**control.max]
+    if hasattr(control, "min"):
+        return [control.min, control.max]
+    if hasattr(control, "options"):
+        values = [o[1] if isinstance(o, tuple) else o for o in control.options]
+        return [values[0], values[-1]]
+    return [False, True] if isinstance(control.value, bool) else TYPED
+
+
+def cut_off(figure):
+    """Texts that reach beyond the picture."""
+    texts = []
+    for ax in filter(lambda ax: ax.get_visible(), figure.axes):
+        texts += [ax.title, *ax.texts, *([ax.xaxis.label, ax.yaxis.label] * ax.axison)]
+    page = figure.bbox.padded(1)
+    return [
+        text.get_text()
+        for text in filter(Text.get_text, texts)
+        if page.count_contains(text.get_window_extent().corners()) < 4
+    ]
+
+
+@pytest.mark.parametrize("name", PANELS)
+def test_every_control_goes_to_both_ends(name):
+    panel = PANELS[name]()
+    for key, control in panel.controls.items():
+        start, pictures = control.value, set()
+        for value in ends(control):
+            control.value = value
+            assert panel.error is None, (key, value)
+            assert cut_off(panel.figure) == [], (key, value)
+            assert "<script>" not in panel.caption.value
+            pictures.add((bytes(panel.image.value), panel.caption.value))
+        assert len(pictures) == 2 or control.disabled, f"{key} changes nothing"
+        control.value = start
+    if code := panel.code:
+        exec(code, scope := {})
+        ours, theirs = (getattr(m, "network_", m) for m in (panel.model, scope["model"]))
+        for W, V in zip(ours.weights, theirs.weights, strict=True):
+            np.testing.assert_allclose(W, V, atol=1e-9)
+    panel.close()

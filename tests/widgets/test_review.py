@@ -1,0 +1,15 @@
+from nnkit import widgets
+
+
+def test_unknown_words_are_marked_and_the_sum_is_spelt_out(linear):
+    panel = widgets.review(linear, review="Great zzyzx <b>", rating=2)
+    assert 'title="unknown word">zzyzx' in panel.caption.value and "&lt;" in panel.caption.value
+    score = linear.decision_function(["great"])[0, 1]
+    assert f"score <b>{score:+.3f}</b>".replace("-", "−") in panel.caption.value
+
+
+def test_a_long_review_pools_its_small_words_and_a_huge_one_is_refused(linear, sample):
+    panel = widgets.review(linear, review=" ".join(sample.texts[:40]))
+    assert any("more)" in text.get_text() for text in panel.figure.axes[1].texts)
+    panel.controls["review"].value = huge = "good " * 5000
+    assert "Shorten it to 20,000" in panel.caption.value and panel.settings["review"] == huge
