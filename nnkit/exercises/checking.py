@@ -1,0 +1,101 @@
+"""Runs a student's function beside a solution, and says what kind of mistake it made."""
+
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    solution: Function
+    cases: list[tuple[Any, ...]]  # arguments to try, the plainest first
+    mistakes: Mapping[str, Function]  # a diagnosis, and a function that makes that mistake
+    hint: str
+
+
+EXERCISES: dict[str, Exercise] = {}
+
+
+def exercise(
+    cases: list[tuple[Any, ...]], mistakes: Mapping[str, Function], hint: str
+) -> Callable[[Function], Function]:
+    """Register the decorated solution under its own name."""
+
+    def register(solution: Function) -> Function:
+        if solution.__name__ in EXERCISES:
+            raise ValueError(f"Two exercises are called {solution.__name__}. Rename one.")
+        EXERCISES[solution.__name__] = Exercise(solution, cases, mistakes, hint)
+        return solution
+
+    return register
+
+
+def check(function: Function) -> None:
+    """Print whether `function` solves the exercise of the same name. A wrong one raises nothing."""
+    name = getattr(function, "__name__", None)
+    if name not in EXERCISES:
+        raise ValueError(
+            "check needs the exercise's function itself, under the name that the notebook gave it: "
+            "check(f), not check(f(x))."
+        )
+    task = EXERCISES[name]
+    for case in task.cases:
+        answer = _attempt(function, case)
+        if answer is ...:
+            return print(f"○ {name}: not attempted yet.")
+        if not _same(answer, task.solution(*deepcopy(case))):
+            return print(f"✗ {name}: {_diagnose(task, case, answer)}\n  Hint: {task.hint}")
+    print(f"✓ {name}: correct.")
+
+
+def _attempt(function: Function, case: tuple[Any, ...]) -> Any:
+    """The function's result, or the exception that it raised."""
+    try:
+        with np.errstate(all="ignore"):
+            return function(*deepcopy(case))
+    except Exception as error:
+        return error
+
+
+def _same(a: Any, b: Any) -> bool:
+    if isinstance(b, Exception) or isinstance(a, Exception):
+        return repr(a) == repr(b)
+    try:
+        if isinstance(b, list | tuple):
+            return not isinstance(a, str) and len(a) == len(b) and all(map(_same, a, b))
+        if isinstance(b, str):
+            return bool(a == b)
+        return np.shape(a) == np.shape(b) and np.allclose(a, b, 1e-6, 1e-8, equal_nan=True)
+    except (TypeError, ValueError):
+        return False
+
+
+def _diagnose(task: Exercise, case: tuple[Any, ...], answer: Any) -> str:
+    if answer is None:
+        return "it returns nothing. Is `return` missing?"
+    for diagnosis, mistake in task.mistakes.items():
+        if _same(answer, _attempt(mistake, case)):
+            return diagnosis
+    if isinstance(answer, Exception):
+        return f"it raised {type(answer).__name__}: {answer}"
+    expected = task.solution(*deepcopy(case))
+    arrays = all(isinstance(value, np.ndarray | float) for value in (answer, expected))
+    if arrays and np.shape(answer) != np.shape(expected):
+        return f"the result has shape {np.shape(answer)}, but should have {np.shape(expected)}."
+    given = ", ".join(map(_brief, case))
+    return f"given {given}, it returns {_brief(answer)}, not {_brief(expected)}."
+
+
+def _brief(value: Any) -> str:
+    if callable(value):
+        return "a function"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_brief, value[:8]))}{', …' * (len(value) > 8)}]"
+    if isinstance(value, np.ndarray | np.generic):
+        return _brief(value.tolist())
+    return f"{value:.4g}" if isinstance(value, float) else repr(value)[:80]

@@ -1,0 +1,49 @@
+"""Exercises of 03_yelp_features."""
+
+import numpy as np
+
+from ..checks import Array
+from .checking import exercise
+
+WORDS = np.array(["awful", "fine", "great", "slow", "superb"])
+
+
+@exercise(
+    cases=[("great soup great staff not slow", list(WORDS)), ("fine greatness", list(WORDS))],
+    mistakes={
+        "that says whether a word is there. Count how often.": (
+            lambda text, words: [int(word in text.split()) for word in words]
+        ),
+        "that finds 'great' inside 'greatness'. Split the text into words first.": (
+            lambda text, words: [text.count(word) for word in words]
+        ),
+        "that has an entry for each word of the text. Give one for each word of the vocabulary.": (
+            lambda text, words: [text.split().count(word) for word in text.split()]
+        ),
+    },
+    hint="text.split() is a list of words, and a list has a count method.",
+)
+def count_words(text: str, vocabulary: list[str]) -> list[int]:
+    return [text.split().count(word) for word in vocabulary]
+
+
+@exercise(
+    cases=[(WORDS, np.array([-2.0, 0.2, 0.9, -0.4, 1.5]), np.array([9, 40, 80, 25, 4]), 2)],
+    mistakes={
+        "that ranks by weight alone. Multiply by the number of reviews first.": (
+            lambda words, w, counts, n: list(words[np.argsort(-w)[:n]])
+        ),
+        "those are the smallest: argsort sorts upwards.": (
+            lambda words, w, counts, n: list(words[np.argsort(w * counts)[:n]])
+        ),
+        "the right words, but the strongest should come first.": (
+            lambda words, w, counts, n: list(words[np.argsort(w * counts)[-n:]])
+        ),
+        "those are positions. Return the words that stand there.": (
+            lambda words, w, counts, n: list(np.argsort(-w * counts)[:n])
+        ),
+    },
+    hint="np.argsort(-values) lists positions from the largest value down.",
+)
+def busiest_words(words: Array, weights: Array, counts: Array, n: int) -> list[str]:
+    return list(words[np.argsort(-weights * counts)[:n]])
