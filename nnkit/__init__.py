@@ -23,7 +23,7 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `import nnkit` needs neither matplotlib nor ipywidgets.
-_LAZY = ("datasets", "exercises", "interpret", "plots", "text", "widgets")
+_LAZY = ("boolean", "datasets", "exercises", "interpret", "plots", "text", "widgets")
 
 
 def __getattr__(name: str) -> ModuleType:
