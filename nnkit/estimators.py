@@ -140,6 +140,7 @@ class _NetworkEstimator(_Estimator):
         tol: float | None = None,
         patience: int = 10,
         validation_fraction: float = 0.0,
+        initial_scale: float = 1.0,
     ) -> None:
         self.hidden = hidden
         self.activation = activation
@@ -154,6 +155,7 @@ class _NetworkEstimator(_Estimator):
         self.tol = tol
         self.patience = patience
         self.validation_fraction = validation_fraction
+        self.initial_scale = initial_scale
 
     def fit(self, X: Matrix, y: ArrayLike) -> Self:
         _fit([[self]], *self._prepare(X, y))
@@ -179,7 +181,9 @@ class _NetworkEstimator(_Estimator):
         if seed is None or isinstance(seed, np.random.RandomState):
             seed = check_random_state(seed).randint(2**31 - 1)
         checks.whole("random_state", seed, least=0)
-        network = Network.random([X.shape[1], *hidden, Y.shape[1]], self.activation, output, seed)
+        checks.number("initial_scale", self.initial_scale, zero=True)
+        sizes = [X.shape[1], *hidden, Y.shape[1]]
+        network = Network.random(sizes, self.activation, output, seed, self.initial_scale)
         run = Run(network, seed, len(Y), recipe)
         self.network_, self.history_ = network, run.history
         return run
@@ -197,6 +201,7 @@ class NetworkClassifier(_Classifier, _NetworkEstimator):
     l1, l2, group_lasso: add l1 Σ|w| + ½ l2 Σw² + group_lasso Σ‖neuron‖ to the mean loss.
     tol, patience: with a `tol`, stop after `patience` epochs that beat the best loss by no more.
     validation_fraction: set this share aside, stop by its loss, and keep the best epoch's weights.
+    initial_scale: the size of the initial weights, as in `Network.random`.
     random_state: the seed of the initial weights, the shuffles and the validation split.
 
     Once fitted, it has `classes_`, `network_`, and `history_`: the "loss" (without penalties) and

@@ -1,14 +1,16 @@
 """Data for the lessons: points in the plane, and reviews with star ratings."""
 
 from .corpus import Corpus, load_reviews
-from .plane import FEATURES, POINTS, features, points
+from .plane import CURVES, FEATURES, POINTS, curve, features, points
 from .review_files import Reviews, read_reviews
 
 __all__ = [
+    "CURVES",
     "FEATURES",
     "POINTS",
     "Corpus",
     "Reviews",
+    "curve",
     "features",
     "load_reviews",
     "points",

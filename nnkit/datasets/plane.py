@@ -26,6 +26,13 @@ def _overlap(n: int, rng: Generator) -> tuple[Array, Array]:
     return (2 * y[:, None] - 1) * [0.45, 0] + rng.normal(size=(n, 2)) @ [[0.95, 0.6], [0, 0.65]], y
 
 
+def _separable(n: int, rng: Generator) -> tuple[Array, Array]:
+    """A line off the origin separates these, but only just."""
+    y = np.arange(n) % 2
+    across = 0.6 + (2 * y - 1) * rng.uniform(0.15, 1.6, n)
+    return np.column_stack([across, rng.uniform(-2.2, 2.2, n)]) @ [[0.8, 0.6], [-0.6, 0.8]], y
+
+
 def _xor(n: int, rng: Generator) -> tuple[Array, Array]:
     y = np.arange(n) % 2
     first = rng.choice([-1, 1], n)
@@ -64,6 +71,7 @@ def _hills(n: int, rng: Generator) -> tuple[Array, Array]:
 POINTS: dict[str, Shape] = {
     "blobs": _blobs,
     "overlap": _overlap,
+    "separable": _separable,
     "xor": _xor,
     "circle": _circle,
     "moons": _moons,
@@ -77,6 +85,22 @@ FEATURES: dict[str, Callable[[Array, Array], dict[str, Array]]] = {
     "product": lambda x1, x2: {"x₁x₂": x1 * x2},
     "sines": lambda x1, x2: {"sin 2x₁": np.sin(2 * x1), "sin 2x₂": np.sin(2 * x2)},
 }
+
+
+CURVES: dict[str, Callable[[Array], Array]] = {
+    "wave": lambda x: np.sin(2.5 * x) + 0.2 * x,
+    "bump": lambda x: 2 * np.exp(-2 * x**2) - 1,
+    "corner": lambda x: abs(x) - 1.5,
+    "steps": lambda x: np.floor(x / 1.501) + 0.5,
+}
+
+
+def curve(name: str, n: int = 100) -> tuple[Array, Array]:
+    """X of shape (n, 1), evenly from −3 to 3, and the named curve's height y at each."""
+    checks.one_of("name", name, CURVES)
+    checks.whole("n", n)
+    x = np.linspace(-3, 3, n)
+    return x[:, None], CURVES[name](x)
 
 
 def points(name: str, n: int = 400, noise: float = 0.1, seed: int = 0) -> tuple[Array, Array]:

@@ -3,11 +3,16 @@
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 import numpy as np
 
 Function = Callable[..., Any]
+IN_PLACE = (
+    "the result is right, but it changes an array that it was given, which the notebook still\n"
+    "  needs. Write w = w - step, not w -= step."
+)
 
 
 @dataclass(frozen=True)
@@ -45,11 +50,14 @@ def check(function: Function) -> None:
         )
     task = EXERCISES[name]
     for case in task.cases:
-        answer = _attempt(function, case)
+        arguments = deepcopy(case)
+        answer = _attempt(function, arguments)
         if answer is ...:
             return print(f"○ {name}: not attempted yet.")
         if not _same(answer, task.solution(*deepcopy(case))):
             return print(f"✗ {name}: {_diagnose(task, case, answer)}\n  Hint: {task.hint}")
+        if not all(callable(a) or _same(a, b) for a, b in zip(arguments, case)):
+            return print(f"✗ {name}: {IN_PLACE}")
     print(f"✓ {name}: correct.")
 
 
@@ -57,7 +65,7 @@ def _attempt(function: Function, case: tuple[Any, ...]) -> Any:
     """The function's result, or the exception that it raised."""
     try:
         with np.errstate(all="ignore"):
-            return function(*deepcopy(case))
+            return function(*case)
     except Exception as error:
         return error
 
@@ -79,15 +87,19 @@ def _diagnose(task: Exercise, case: tuple[Any, ...], answer: Any) -> str:
     if answer is None:
         return "it returns nothing. Is `return` missing?"
     for diagnosis, mistake in task.mistakes.items():
-        if _same(answer, _attempt(mistake, case)):
+        if _same(answer, _attempt(mistake, deepcopy(case))):
             return diagnosis
     if isinstance(answer, Exception):
-        return f"it raised {type(answer).__name__}: {answer}"
+        power = " In Python a power is **, not ^." * ("xor" in str(answer) or "^" in str(answer))
+        return f"it raised {type(answer).__name__}: {answer}{power}"
+    if isinstance(answer, dict | set):
+        return f"it returns a {type(answer).__name__}. Return the values alone, in order."
     expected = task.solution(*deepcopy(case))
     arrays = all(isinstance(value, np.ndarray | float) for value in (answer, expected))
     if arrays and np.shape(answer) != np.shape(expected):
         return f"the result has shape {np.shape(answer)}, but should have {np.shape(expected)}."
-    given = ", ".join(map(_brief, case))
+    names = signature(task.solution).parameters
+    given = ", ".join(f"{name} = {_brief(value)}" for name, value in zip(names, case))
     return f"given {given}, it returns {_brief(answer)}, not {_brief(expected)}."
 
 

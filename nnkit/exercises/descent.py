@@ -11,28 +11,31 @@ from .checking import exercise
 X = np.array([[1.0, 2.0], [-1.5, 0.5], [0.5, -1.0]])
 
 
-def _error(w: Array, X: Array, y: Array) -> Array:
-    return expit(X @ w) - y
+def _bias_slope(w: Array, b: float, X: Array, y: Array) -> float:
+    return np.mean(expit(X @ w + b) - y)
 
 
 @exercise(
-    cases=[(np.array([0.5, -1.0]), X, np.array([1, 0, 1]), 0.1)],
+    cases=[(np.array([0.5, -1.0]), 0.3, X, np.array([1, 0, 1]), 0.1)],
     mistakes={
-        "that goes uphill. Subtract the gradient, which has P − y in it.": (
-            lambda w, X, y, eta: w + eta * _error(w, X, y) @ X / len(y)
+        "that goes uphill. Subtract the gradient, which has prediction − truth in it.": (
+            lambda w, b, X, y, eta: b + eta * _bias_slope(w, b, X, y)
         ),
-        "that is a step on the summed NLL. Divide by the number of examples.": (
-            lambda w, X, y, eta: w - eta * _error(w, X, y) @ X
+        "that is a step on the summed NLL. Take the mean over the examples.": (
+            lambda w, b, X, y, eta: b - eta * _bias_slope(w, b, X, y) * len(y)
         ),
-        "the learning rate is missing.": lambda w, X, y, eta: w - _error(w, X, y) @ X / len(y),
-        "the error is a probability minus y: put the scores through the sigmoid first.": (
-            lambda w, X, y, eta: w - eta * (X @ w - y) @ X / len(y)
+        "the learning rate is missing.": lambda w, b, X, y, eta: b - _bias_slope(w, b, X, y),
+        "the prediction must include the bias too.": (
+            lambda w, b, X, y, eta: b - eta * _bias_slope(w, 0, X, y)
+        ),
+        "the prediction is a probability: put the scores through the sigmoid.": (
+            lambda w, b, X, y, eta: b - eta * np.mean(X @ w + b - y)
         ),
     },
-    hint="the gradient is (sigmoid(X @ w) - y) @ X / len(y).",
+    hint="the bias is the weight of an input that is always 1.",
 )
-def descent_step(w: Array, X: Array, y: Array, eta: float) -> Array:
-    return w - eta * _error(w, X, y) @ X / len(y)
+def bias_step(w: Array, b: float, X: Array, y: Array, eta: float) -> float:
+    return b - eta * _bias_slope(w, b, X, y)
 
 
 def _heavy_ball(

@@ -19,17 +19,14 @@ def _picked(P: Array, y: Array) -> Array:
 
 
 @exercise(
-    cases=[(SCORES,), (SCORES[:2],), (SCORES + [[1000], [0], [-1000]],)],
+    cases=[(SCORES[:2],), (SCORES + [[1000], [0], [-1000]],)],
     mistakes={
         "rows don't sum to 1, but columns do: which axis did you sum?": lambda S: _literal(S, 0),
         "the whole table sums to 1, but each row should: give sum an axis.": (
             lambda S: _literal(S, None)
         ),
-        "the sums divide columns instead of rows: keep them upright with keepdims=True.": (
+        "the rows' sums or maxima must stand upright to fit the rows: use keepdims=True.": (
             lambda S: _literal(S, keepdims=False)
-        ),
-        "rows don't sum to 1: their sums divide columns. Use keepdims=True in the sum too.": (
-            lambda S: (e := np.exp(S - S.max(axis=1, keepdims=True))) / e.sum(axis=1)
         ),
         "the denominator must add up exponentials, not scores.": (
             lambda S: np.exp(S) / S.sum(axis=1, keepdims=True)
@@ -39,14 +36,14 @@ def _picked(P: Array, y: Array) -> Array:
             lambda S: _literal(S - S.max())
         ),
     },
-    hint="subtract S.max(axis=1, keepdims=True), take exp, and divide by each row's sum.",
+    hint="it is the softmax above, with max and sum taken along each row (axis=1).",
 )
 def softmax_rows(S: Array) -> Array:
     return softmax(S)
 
 
 @exercise(
-    cases=[(softmax(SCORES), LABELS), (softmax(SCORES[:2]), LABELS[:2])],
+    cases=[(softmax(SCORES), LABELS), (softmax(SCORES).repeat(2000, 0), LABELS.repeat(2000))],
     mistakes={
         "that is the log-likelihood. The N in NLL is a minus sign.": (
             lambda P, y: np.log(_picked(P, y)).sum()
@@ -58,9 +55,12 @@ def softmax_rows(S: Array) -> Array:
         "P[:, y] picks whole columns. You need one entry from each row.": (
             lambda P, y: -np.log(P[:, y]).sum()
         ),
+        "right for a few points, but the product of many rounds to 0. Sum the logarithms.": (
+            lambda P, y: -np.log(_picked(P, y).prod())
+        ),
         "the logarithm is missing.": lambda P, y: -_picked(P, y).sum(),
     },
-    hint="P[np.arange(len(y)), y] picks the true class's probability from each row.",
+    hint="P[rows, columns], with two arrays of positions, picks one entry for each pair.",
 )
 def negative_log_likelihood(P: Array, y: Array) -> float:
     return -np.log(_picked(P, y)).sum()

@@ -9,7 +9,7 @@ WORDS = np.array(["awful", "fine", "great", "slow", "superb"])
 
 
 @exercise(
-    cases=[("great soup great staff not slow", list(WORDS)), ("fine greatness", list(WORDS))],
+    cases=[("great soup great staff not slow", WORDS.tolist()), ("fine greatness", WORDS.tolist())],
     mistakes={
         "that says whether a word is there. Count how often.": (
             lambda text, words: [int(word in text.split()) for word in words]
@@ -30,7 +30,7 @@ def count_words(text: str, vocabulary: list[str]) -> list[int]:
 @exercise(
     cases=[(WORDS, np.array([-2.0, 0.2, 0.9, -0.4, 1.5]), np.array([9, 40, 80, 25, 4]), 2)],
     mistakes={
-        "that ranks by weight alone. Multiply by the number of reviews first.": (
+        "that ranks by weight alone. Multiply by the counts first.": (
             lambda words, w, counts, n: list(words[np.argsort(-w)[:n]])
         ),
         "those are the smallest: argsort sorts upwards.": (
@@ -38,6 +38,9 @@ def count_words(text: str, vocabulary: list[str]) -> list[int]:
         ),
         "the right words, but the strongest should come first.": (
             lambda words, w, counts, n: list(words[np.argsort(w * counts)[-n:]])
+        ),
+        "a negative weight pulls away from the rating, so leave out abs.": (
+            lambda words, w, counts, n: list(words[np.argsort(-abs(w) * counts)[:n]])
         ),
         "those are positions. Return the words that stand there.": (
             lambda words, w, counts, n: list(np.argsort(-w * counts)[:n])

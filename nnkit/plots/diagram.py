@@ -25,8 +25,15 @@ class Layout(NamedTuple):
     radii: list[float]  # half the side of each layer's nodes
 
 
-def lay_out(ax: Axes, sizes: Sequence[int], left: float = 0.2, right: float = 0.1) -> Layout:
-    """Spread the layers over the Axes, leaving margins for labels, and switch the axis off."""
+def lay_out(
+    ax: Axes,
+    sizes: Sequence[int],
+    left: float,
+    right: float = 0.1,
+    gap: float = 0.26,
+    radius: float = 0.075,
+) -> Layout:
+    """Spread the layers over the Axes between two margins. `gap` and `radius` are upper limits."""
     width, height = np.multiply(ax.get_position(original=True).size, ax.figure.bbox.size)
     span = width / height
     ax.set(xlim=(0, span), ylim=(0, 1), aspect="equal")
@@ -34,35 +41,45 @@ def lay_out(ax: Axes, sizes: Sequence[int], left: float = 0.2, right: float = 0.
     columns = np.linspace(left, span - right, len(sizes))
     nodes, biases, radii = [], [], []
     for x, size in zip(columns, sizes):
-        gap = min(0.9 / size, 0.26)
-        y = 0.455 + gap * ((size - 1) / 2 - np.arange(size))
+        step = min(0.9 / size, gap)
+        y = 0.455 + step * ((size - 1) / 2 - np.arange(size))
         nodes.append(np.column_stack([np.full(size, x), y]))
-        radii.append(min(0.44 * gap, 0.075, 0.25 * (columns[1] - columns[0])))
+        radii.append(min(0.44 * step, radius, 0.23 * (columns[1] - columns[0])))
         aside = 0.2 * (columns[1] - columns[0])  # so that a bias's lines clear the top node
         biases.append(np.array([x + aside, min(y[0] + radii[-1] + 0.1, 0.955)]))
     return Layout(nodes, biases[:-1], radii)
 
 
-def edges(ax: Axes, weights: Sequence[Array], layout: Layout) -> None:
-    """Blue for positive and orange for negative; the larger the weight, the bolder the line."""
-    segments = []
-    for l in range(len(weights)):
-        starts = np.vstack([layout.biases[l], layout.nodes[l] + [layout.radii[l], 0]])
-        ends = layout.nodes[l + 1] - [layout.radii[l + 1], 0]
-        pairs = np.broadcast_arrays(starts[None, :], ends[:, None])
-        segments.append(np.stack(pairs, axis=2).reshape(-1, 2, 2))
+def input_names(net: Network) -> list[str]:
+    return [f"x{i + 1}".translate(SUBSCRIPTS) for i in range(net.sizes[0])]
+
+
+def segments(layout: Layout, l: int) -> Array:
+    """The start and end of the line of each entry of `weights[l]`, row by row."""
+    starts = np.vstack([layout.biases[l], layout.nodes[l] + [layout.radii[l], 0]])
+    ends = layout.nodes[l + 1] - [layout.radii[l + 1], 0]
+    return np.stack(np.broadcast_arrays(starts[None, :], ends[:, None]), axis=2).reshape(-1, 2, 2)
+
+
+def edges(ax: Axes, weights: Sequence[Array], layout: Layout, plain: bool = False) -> None:
+    """Blue for positive and orange for negative; the larger the weight, the bolder the line.
+
+    `plain` lines are all equally bold and leave out the biases: their numbers will be written.
+    """
     w = np.concatenate([W.ravel() for W in weights])
-    strength = np.tanh(np.abs(w) / 3)
+    strength = np.full(len(w), 0.3) if plain else np.tanh(np.abs(w) / 3)
     rgba = to_rgba_array([NEGATIVE, POSITIVE])[(w >= 0).astype(int)]
-    rgba[:, 3] = np.where(w == 0, 0, 0.25 + 0.7 * strength)
+    rgba[:, 3] = 0.7 if plain else 0.25 + 0.7 * strength
     boldest = np.clip(12 / max(W.size for W in weights) ** 0.35, 1.5, 4.5)
-    lines = LineCollection(list(np.concatenate(segments)), colors=rgba, zorder=1)
-    lines.set_linewidth(0.25 + boldest * strength)
-    ax.add_collection(lines, autolim=False)
-    centres = np.transpose(layout.biases)
-    ax.plot(*centres, "o", ms=12, mfc="white", mec=GREY, mew=0.7, zorder=2)
-    for x, y in layout.biases:
-        ax.text(x, y - 0.002, "1", ha="center", va="center", fontsize=8, color=GREY)
+    is_bias = np.concatenate([np.indices(W.shape)[1].ravel() == 0 for W in weights])
+    drawn = (w != 0) & ~(is_bias & plain)
+    lines = np.concatenate([segments(layout, l) for l in range(len(weights))])
+    look = {"colors": rgba[drawn], "linewidths": 0.25 + boldest * strength[drawn], "zorder": 1}
+    ax.add_collection(LineCollection(lines[drawn], **look), autolim=False)
+    if not plain:
+        ax.plot(*np.transpose(layout.biases), "o", ms=12, mfc="white", mec=GREY, mew=0.7, zorder=2)
+        for x, y in layout.biases:
+            ax.text(x, y - 0.002, "1", ha="center", va="center", fontsize=8, color=GREY)
 
 
 def neuron_maps(net: Network, X: Array) -> list[Array]:
@@ -87,7 +104,7 @@ def network(
     With `maps`, every node shows its output over the plane. If the network's inputs are not just
     x₁ and x₂, pass as `maps` the function that turns points into inputs.
     """
-    names = names or [f"x{i + 1}".translate(SUBSCRIPTS) for i in range(net.sizes[0])]
+    names = names or input_names(net)
     layout = lay_out(ax, net.sizes, left=0.11 + 0.024 * max(map(len, names)))
     edges(ax, net.weights, layout)
     extents = [

@@ -37,6 +37,17 @@ def curves(
         ax.legend(loc=legend, frameon=False, fontsize=9)
 
 
+def spread(
+    ax: Axes, x: Sequence[float], values: ArrayLike, label: str = "", style: int = 0
+) -> None:
+    """A dot for each of the `values` at each x, (len(x), runs), and a line of their medians."""
+    y, colour = np.asarray(values), LINES[style]
+    ax.plot(np.repeat(x, y.shape[1]), y.ravel(), "o", color=colour, alpha=0.2, ms=5, mew=0)
+    ax.plot(x, np.median(y, axis=1), color=colour, linestyle=DASHES[style], label=literal(label))
+    ax.set_xticks(x, [f"{value:g}" for value in x])
+    ax.minorticks_off()
+
+
 def round_up(value: float) -> float:
     """The next of 1, 2, 5, 10, …: an axis that ends there seldom has to move."""
     power = 10.0 ** np.floor(np.log10(max(value, 1e-9)))

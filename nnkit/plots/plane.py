@@ -30,7 +30,7 @@ def frame(ax: Axes, reach: float = REACH) -> None:
     ticks = np.array([-1, 0, 1]) * (int(reach) or reach)
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xticks=ticks, yticks=ticks)
     ax.set_xlabel("x₁", labelpad=0)
-    ax.set_ylabel("x₂", labelpad=0, rotation=0, va="center", ha="right")
+    ax.set_ylabel("x₂", labelpad=0)
 
 
 def predictions(model: Any, X: Array) -> Array:
@@ -61,6 +61,8 @@ def regions(
     `model` is a fitted estimator, a Network, or a function from points X to a value for each
     (orange at −1, blue at +1) or to class probabilities. It is sampled at side × side points.
     """
+    if getattr(model, "output", None) == "sign":  # a hard edge needs a fine grid, and no line
+        side, line = 240, False
     X = grid(side, reach)
     h = predictions(model, X).reshape(side, side, -1)
     HeatMaps(ax, [1 - PALE * (1 - colours(h))], [(-reach, reach, -reach, reach)], zorder=0)

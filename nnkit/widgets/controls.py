@@ -36,6 +36,11 @@ def choice(label: str, value: Any, options: Iterable[Any] | Mapping[str, Any]) -
     return widgets.Dropdown(options=listed, value=value, **_look(label))
 
 
+def steps(label: str, value: Any, options: Iterable[Any]) -> widgets.SelectionSlider:
+    """A slider with uneven stops."""
+    return widgets.SelectionSlider(options=list(options), value=value, **_look(label))
+
+
 def switch(label: str, value: bool = False) -> widgets.Checkbox:
     return widgets.Checkbox(value, **_look(label))
 
@@ -59,8 +64,7 @@ def seed(value: int = 0, label: str = "Seed") -> widgets.IntSlider:
 
 
 def batch_size(value: int | None, sizes: Iterable[int]) -> widgets.SelectionSlider:
-    options = [*((str(size), size) for size in sizes), ("all", "all")]
-    return widgets.SelectionSlider(options=options, value=value or "all", **_look("Batch size"))
+    return steps("Batch size", value or "all", [*sizes, "all"])
 
 
 def read(control: Any) -> Any:

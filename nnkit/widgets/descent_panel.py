@@ -89,14 +89,14 @@ class Descent(Player):
         )
 
     def _verdict(self, losses: list[float], lowest: float) -> str:
-        if losses[-1] < lowest + 0.002:
-            return "<b>It has reached the floor.</b>"
         if len(losses) < 10:
             return ""
+        if np.mean(losses[-10:]) < lowest + 0.0005:
+            return "<b>It has reached the floor.</b>"
         if (np.diff(losses[len(losses) // 2 :]) <= 0).mean() > 0.9:
             return "<b>Still on its way down:</b> a larger learning rate would get there sooner."
         if self._size < EXAMPLES:
-            return "<b>It wanders:</b> try a smaller learning rate or a larger batch."
+            return "<b>It jitters,</b> as each batch pulls its own way. A smaller η calms it."
         return "<b>It overshoots and cannot settle:</b> lower the learning rate."
 
     def recipe(self) -> str:

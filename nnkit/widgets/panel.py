@@ -36,6 +36,8 @@ class Panel:
     and `error` is None or the exception that the last update raised.
     """
 
+    pace = FRAME  # seconds from picture to picture during Play
+
     def __init__(
         self, controls: dict[str, Any], *, more: dict[str, Any] | None = None, height: float = 3.3
     ) -> None:
@@ -157,7 +159,7 @@ class Panel:
     async def _carry_on(self, seconds: float) -> None:
         spent = 0.0
         while self._job:
-            await asyncio.sleep(max(FRAME - spent, REST))
+            await asyncio.sleep(max((FRAME if seconds else self.pace) - spent, REST))
             began = perf_counter()
             self._advance(seconds)
             spent = perf_counter() - began

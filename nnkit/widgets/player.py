@@ -19,6 +19,8 @@ class Player(Panel):
     `frames` holds what `history` has yielded so far, and `draw` shows `frames[now]`.
     """
 
+    keeps_place = False  # whether moving a control leaves the scrubber where it is
+
     def __init__(self, controls: dict[str, Any], *, clock: str = "epoch", **options: Any) -> None:
         """`clock` names the scrubber."""
         super().__init__(controls, **options)
@@ -68,10 +70,11 @@ class Player(Panel):
             self.wait()
 
     def work(self) -> Iterator[float]:
+        time = self.now if self.keeps_place and self.frames else self.length()
         self.frames, self.diverged, self._source = [], False, self.history()
         with self._quietly():
             self.scrubber.max = self.length()
-        yield from self._seek(self.length())
+        yield from self._seek(time)
 
     def _seek(self, time: int) -> Iterator[float]:
         """Move to `time`, computing whatever frames are missing on the way."""

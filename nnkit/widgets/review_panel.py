@@ -29,9 +29,11 @@ class Review(Panel):
         self.explain("")  # refuses an unsuitable model now, rather than inside a callback
         labels = {label_name(label): label for label in model.classes_.tolist()}
         controls = {
-            "review": control.text("Review", EXAMPLE, rows=2),
+            "review": control.text("Review", EXAMPLE, rows=3),
             "rating": control.choice(
-                "Explain", "predicted", {"the prediction": "predicted"} | labels
+                "Explain",
+                5 if "5★" in labels else "predicted",
+                {"the prediction": "predicted"} | labels,
             ),
         }
         super().__init__(controls, height=3.5)

@@ -7,6 +7,7 @@ import numpy as np
 from .. import plots
 from ..datasets import points
 from ..estimators import SoftmaxRegression
+from ..losses import cross_entropy
 from ..network import Network
 from ..plots.style import CLASSES, GREY
 from . import controls as control
@@ -30,6 +31,7 @@ class Softmax(Panel):
             "x1": control.real("Cross x₁", 0.5, -3, 3, 0.1),
             "x2": control.real("Cross x₂", 1.0, -3, 3, 0.1),
         }
+        probe["scale"] = control.real("Scale all by", 1, 0, 10, 0.25)
         super().__init__(sliders | probe, height=3.2)
         self.X, self.y = points("three", n=90, noise=0.6)
         best = SoftmaxRegression(C=np.inf).fit(self.X, self.y)
@@ -41,7 +43,7 @@ class Softmax(Panel):
     def model(self) -> Network:
         chosen = self.settings
         W = [[chosen[f"{name}_{part}"] for part in PARTS] for name in NAMES]
-        return Network([W], output="softmax")
+        return Network([np.round(chosen["scale"] * np.array(W), 6)], output="softmax")
 
     def draw(self) -> str:
         net, x = self.model, [self.settings["x1"], self.settings["x2"]]
@@ -51,7 +53,7 @@ class Softmax(Panel):
         self._plane.title.set_text(f"{right.sum()} of {len(right)} right")
         plots.probabilities(self._bars, net([x])[0], NAMES, CLASSES[:3])
         self._bars.title.set_text("P(y | x) at the cross")
-        terms = -np.log(net(self.X)[np.arange(len(self.y)), self.y])
+        terms = cross_entropy(net.scores(self.X), np.eye(3)[self.y])
         order = np.argsort(self.y, kind="stable")
         colours = [CLASSES[k] for k in self.y[order]]
         self._terms.vlines(np.arange(len(order)), 0, terms[order], colours, linewidth=1.6)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
+from nnkit import ACTIVATIONS
 from nnkit.exercises import check
 from nnkit.exercises.checking import EXERCISES
 
@@ -38,7 +39,10 @@ def test_printed_solutions_pass(path, verdict):
     assert len(solutions) >= 2
     assert [name for _, name in solutions] == re.findall(r"^check\((\w+)\)", source(path), re.M)
     for code, name in solutions:
-        exec(code, scope := {"np": np, "sigmoid": expit})
+        exec(
+            code,
+            scope := {"np": np, "sigmoid": expit} | {k: ACTIVATIONS[k] for k in ("sign", "relu")},
+        )
         assert verdict(name, scope[name]) == f"✓ {name}: correct.\n"
 
 
@@ -64,6 +68,10 @@ def test_the_wrong_axis_is_recognised_however_it_is_written(verdict):
 def test_an_answer_cannot_spoil_the_cases(verdict):
     verdict("squared_distance", lambda X: X.fill(0))
     assert verdict("squared_distance", lambda X: [25, 5, 0.25]).startswith("✓")
+
+
+def test_a_right_answer_that_changes_its_argument_is_sent_back(verdict):
+    assert "changes an array" in verdict("squared_distance", lambda X: np.square(X, out=X).sum(1))
 
 
 def test_a_result_in_place_of_the_function_is_explained():

@@ -1,0 +1,44 @@
+"""Exercises of 07_width_and_depth."""
+
+import numpy as np
+
+from ..checks import Array
+from .checking import exercise
+
+x = np.linspace(-1, 3, 9)
+
+
+def _relu(s: Array) -> Array:
+    return np.maximum(s, 0)
+
+
+@exercise(
+    cases=[(x,)],
+    mistakes={
+        "it levels off at 1. Subtract twice the second ReLU to turn the slope downwards.": (
+            lambda x: _relu(x) - _relu(x - 1)
+        ),
+        "it goes on falling after 2. A third ReLU must level it off.": (
+            lambda x: _relu(x) - 2 * _relu(x - 1)
+        ),
+        "relu(x + 1) bends at −1. To bend at 1, subtract.": (
+            lambda x: _relu(x) - 2 * _relu(x + 1) + _relu(x + 2)
+        ),
+    },
+    hint="the slope goes 0, 1, −1, 0. Each change of slope is one ReLU's weight.",
+)
+def triangle(x: Array) -> Array:
+    return _relu(x) - 2 * _relu(x - 1) + _relu(x - 2)
+
+
+@exercise(
+    cases=[(0.6, 3), (0.25, 4)],
+    mistakes={
+        "that is the chance that they all succeed.": lambda p, tries: p**tries,
+        "that is the chance that they all fail.": lambda p, tries: (1 - p) ** tries,
+        "chances do not add up: that can exceed 1.": lambda p, tries: p * tries,
+    },
+    hint="at least one succeeds unless all of them fail.",
+)
+def chance_of_success(p: float, tries: int) -> float:
+    return 1 - (1 - p) ** tries

@@ -1,0 +1,52 @@
+"""Exercises of 06_forward_and_backprop."""
+
+import numpy as np
+
+from ..checks import Array
+from .checking import exercise
+
+W = np.array([[0.5, 1.0, -2.0], [-1.0, 0.5, 1.5]])
+
+
+def _shapes(sizes: list[int], rows: int = 0, columns: int = 1) -> list[tuple[int, int]]:
+    return [(after + rows, before + columns) for before, after in zip(sizes, sizes[1:])]
+
+
+@exercise(
+    cases=[([2, 4, 1],), ([64, 16, 8, 10],)],
+    mistakes={
+        "the column of biases is missing.": lambda sizes: _shapes(sizes, columns=0),
+        "those are transposed: a row belongs to a neuron of the later layer.": (
+            lambda sizes: [shape[::-1] for shape in _shapes(sizes)]
+        ),
+        "no weight leads into a bias node, so it needs no row.": lambda sizes: _shapes(
+            sizes, rows=1
+        ),
+    },
+    hint="zip(sizes, sizes[1:]) pairs each layer with the next.",
+)
+def weight_shapes(sizes: list[int]) -> list[tuple[int, int]]:
+    return _shapes(sizes)
+
+
+@exercise(
+    cases=[(np.array([0.3, -0.8]), W, np.array([0.7, -1.2]))],
+    mistakes={
+        "the slope θ′(s) is missing.": lambda delta, W, s: W[:, 1:].T @ delta,
+        "the weights must be transposed, as δ travels backwards.": (
+            lambda delta, W, s: (s > 0) * (W[:, 1:] @ delta)
+        ),
+        "that multiplies by ReLU's output. It needs ReLU's slope, 0 or 1.": (
+            lambda delta, W, s: np.maximum(s, 0) * (W[:, 1:].T @ delta)
+        ),
+        "that is tanh's slope. This layer is ReLU.": (
+            lambda delta, W, s: (1 - np.tanh(s) ** 2) * (W[:, 1:].T @ delta)
+        ),
+        "the biases are column 0, not the last one.": (
+            lambda delta, W, s: (s > 0) * (W[:, :-1].T @ delta)
+        ),
+    },
+    hint="only the slope differs from step 3 in `backprop`. What is ReLU's?",
+)
+def relu_delta(delta: Array, W: Array, s: Array) -> Array:
+    return (s > 0) * (W[:, 1:].T @ delta)

@@ -1,0 +1,82 @@
+"""A small network with its numbers written in, to be checked by hand."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection
+
+from ..checks import Array
+from ..network import Network
+from .diagram import Layout, edges, input_names, lay_out, segments
+from .learning import PATH
+from .style import INK, literal, number, signed
+
+MOST_LABELS = 20  # with more weights than this their numbers would collide, so lines must do
+CENTRED: Any = {"ha": "center", "va": "center", "zorder": 4}
+
+
+def short(value: float) -> str:
+    """Up to three decimals, without trailing zeros."""
+    return number(value, ".3f").rstrip("0").rstrip(".")
+
+
+def worked(
+    ax: Axes,
+    net: Network,
+    *,
+    names: Sequence[str] | None = None,
+    inside: Sequence[Sequence[str]] | None = None,
+    values: Sequence[Array] = (),
+    below: Sequence[Sequence[str]] = (),
+    gradients: Sequence[Array | None] = (),
+) -> None:
+    """Draw a network with each weight on its line and each bias above its node.
+
+    `inside` and `below` hold a text for each node, and `values` a value to tint it by, layer by
+    layer from the inputs on. A layer's `gradients`, if given, are written beside its weights.
+    `names` stand before the inputs. In a circuit, a weight of 0 has no line.
+    """
+    if inside is None:
+        gates = getattr(net, "gates", [[""] * size for size in net.sizes[1:]])
+        inside, names = [names or getattr(net, "variables", input_names(net)), *gates], None
+    written = [(W[:, 1:] != 0) | (net.output != "sign") for W in net.weights]
+    roomy = sum(map(np.sum, written)) <= MOST_LABELS and max(*net.sizes, len(written)) <= 4
+    radius = min(0.125, 0.31 / max(net.sizes)) if roomy else 0.1
+    layout = lay_out(ax, net.sizes, 0.34 if names else 0.14, 0.17, gap=0.48, radius=radius)
+    edges(ax, net.weights, layout, plain=roomy)
+    if roomy:
+        for l, W in enumerate(net.weights):
+            G = gradients[l] if l < len(gradients) else None
+            _write_weights(ax, layout, l, W, G, written[l])
+    points = 72 * ax.get_position(original=True).height * ax.figure.bbox.height / ax.figure.dpi
+    for l, (nodes, radius) in enumerate(zip(layout.nodes, layout.radii)):
+        tint = signed(0.45 * np.clip(values[l], -1, 1)) if l < len(values) else "white"
+        look = {"facecolors": tint, "edgecolors": INK, "linewidths": 0.8, "zorder": 3}
+        place = {"offsets": nodes, "offset_transform": ax.transData, "units": "xy"}
+        ax.add_collection(EllipseCollection(2 * radius, 2 * radius, 0, **place, **look), False)
+        longest = max(len(line) for text in inside[l] for line in text.split("\n"))
+        size = min(10, 3.1 * radius * points / max(longest, 2))
+        for (x, y), text in zip(nodes, inside[l]) if size >= 5 else ():
+            ax.text(x, y, literal(text), fontsize=size, **CENTRED)
+        for (x, y), text in zip(nodes, below[l]) if l < len(below) else ():
+            ax.text(x, y - radius - 0.036, text, color=PATH, fontsize=9, **CENTRED)
+    for name, (x, y) in zip(names or (), layout.nodes[0]):
+        name = name if len(name) <= 6 else name[:5] + "…"
+        ax.text(x - layout.radii[0] - 0.02, y, literal(name), ha="right", va="center", fontsize=9)
+
+
+def _write_weights(ax: Axes, layout: Layout, l: int, W: Array, G: Any, written: Array) -> None:
+    look = {"fontsize": 9, "bbox": {"fc": "white", "ec": "none", "pad": 1}, **CENTRED}
+    starts, ends = np.moveaxis(segments(layout, l).reshape(*W.shape, 2, 2), 2, 0)
+    for j, i in np.argwhere(written) + [0, 1]:
+        x, y = starts[j, i] + 0.68 * (ends[j, i] - starts[j, i])  # away from where lines cross
+        ax.text(x, y, short(W[j, i]), **look)
+        if G is not None:
+            ax.text(x, y - 0.05, short(G[j, i]), color=PATH, **look)
+    for j, (x, y) in enumerate(layout.nodes[l + 1] + [0, layout.radii[l + 1] + 0.032]):
+        beside = CENTRED | {"fontsize": 9, "ha": "center" if G is None else "right"}
+        ax.text(x, y, f"bias {short(W[j, 0])}", **beside)
+        if G is not None:
+            ax.text(x + 0.02, y, short(G[j, 0]), color=PATH, **beside | {"ha": "left"})

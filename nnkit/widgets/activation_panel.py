@@ -1,0 +1,58 @@
+"""One activation function, its derivative, and a tangent to slide along it."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from .. import plots
+from ..activations import ACTIVATIONS
+from ..plots.style import LINES, POSITIVE, number
+from . import controls as control
+from .panel import Panel
+
+EIGHT = [name for name in ACTIVATIONS if name not in ("identity", "sign")]
+FACTS = {
+    "sigmoid": "1 / (1 + e⁻ˢ), between 0 and 1",
+    "tanh": "(eˢ − e⁻ˢ) / (eˢ + e⁻ˢ), between −1 and 1",
+    "relu": "max(0, s), from 0 up",
+    "gelu": "s Φ(s), from about −0.17 up",
+    "softplus": "ln(1 + eˢ), above 0",
+    "elu": "s if s > 0, else α (eˢ − 1), above −α",
+    "leaky_relu": "s if s > 0, else 0.01 s, unbounded",
+    "prelu": "s if s > 0, else α s, unbounded",
+}
+
+
+class Activation(Panel):
+    def __init__(self) -> None:
+        controls = {
+            "activation": control.choice("Activation", "elu", EIGHT),
+            "s": control.real("Tangent at s", -1, -4, 4, 0.1),
+            "alpha": control.real("α", 1, 0.05, 2, 0.05),
+        }
+        super().__init__(controls, height=3.3)
+        self._ax = self.add_axes(2, 7)
+
+    def draw(self) -> str:
+        name, s, alpha = self.settings.values()
+        theta = ACTIVATIONS[name]
+        self.controls["alpha"].disabled = name not in ("elu", "prelu")
+        theta = theta if self.controls["alpha"].disabled else theta.with_alpha(alpha)
+        value, slope, ax = float(theta(s)), float(theta.derivative(s)), self._ax
+        plots.activation(ax, theta)
+        reach = np.array([-1.2, 1.2])
+        ax.plot(s + reach, value + slope * reach, color=POSITIVE, linewidth=1.3, label="tangent")
+        ax.plot(s, value, "o", color=POSITIVE)
+        ax.plot(s, slope, "o", color=LINES[1])
+        ax.set_ylim(-2.2, 4.2)
+        ax.legend(loc="upper left", frameon=False)
+        return (
+            f"θ(s) = {escape(FACTS[name])}. At s = {number(s, '.1f')} it is "
+            f"{number(value, '.3f')} and its slope is <b>{number(slope, '.3f')}</b>."
+        )
+
+
+def activation(**settings: Any) -> Activation:
+    """Slide a tangent along any of the CMU lecture's eight activation functions."""
+    return Activation().start(**settings)

@@ -1,0 +1,91 @@
+"""A Player whose history is an estimator's training, epoch by epoch."""
+
+from collections.abc import Iterator
+from copy import copy, deepcopy
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from .. import plots
+from ..network import Network
+from ..plots.learning import round_up
+from ..plots.style import INK, LINES
+from .captions import DIVERGED, constructor, counted, verdict
+from .player import Player
+
+SHOWN = ("hidden", "activation", "optimizer", "learning_rate", "batch_size", "epochs")
+
+
+class Frame(NamedTuple):
+    network: Network
+    train_loss: float
+    test_loss: float
+
+
+class Trainer(Player):
+    """A subclass writes `prepare` and `draw`. `chosen` holds the settings of the run on show."""
+
+    train: tuple[Any, Any]
+    test: tuple[Any, Any] | None = None
+    held_out = "test"
+
+    def prepare(self) -> Any:
+        """Set `train` and perhaps `test`, each (X, y) with y as a Network takes it; return the
+        unfitted estimator."""
+        raise NotImplementedError
+
+    def history(self) -> Iterator[Frame]:
+        self.chosen = self.settings
+        self._estimator = self.prepare().set_params(epochs=10**6)  # the Player decides the end
+        for model in self._estimator.staged_fit(*self.train):
+            net, losses = model.network_, model.history_.get("loss")
+            yield Frame(
+                Network(net.weights, net.activation, net.output),
+                losses[-1] if losses else net.loss(*self.train),
+                net.loss(*self.test) if self.test else 0,
+            )
+
+    @property
+    def model(self) -> Any:
+        """A copy of the estimator, fitted up to the epoch on show."""
+        self.wait()
+        return deepcopy(self._on_show())
+
+    @property
+    def _network(self) -> Network:
+        return self.frames[self.now].network
+
+    def _on_show(self) -> Any:
+        model = copy(self._estimator)
+        model.epochs, model.network_ = max(self.now, 1), self._network
+        model.history_ = {name: values[: self.now] for name, values in model.history_.items()}
+        return model
+
+    def _fit_code(self, data: str) -> str:
+        fit = f"model.fit({data})" if self.now else f"next(model.staged_fit({data}))  # untrained"
+        return f"model = {constructor(self._on_show(), SHOWN)}\n{fit}"
+
+    def _report(self, result: str) -> str:
+        """The caption: the settings, the subclass's `result`, and what the loss curve says."""
+        status = verdict([frame.train_loss for frame in self.frames[: self.now + 1]])
+        if self.diverged and self.now == len(self.frames) - 1:
+            status = DIVERGED
+        shape = "-".join(map(str, self._network.sizes))
+        return (
+            f"After {counted(self.now, 'epoch')} at learning rate {self.chosen['learning_rate']:g} "
+            f"from seed {self.chosen['seed']}, the {shape} network {result}. {status}"
+        )
+
+    def _draw_losses(self, ax: Axes) -> None:
+        _, train, test = zip(*self.frames[: self.now + 1])
+        series = {"— train": train} | ({f"- - {self.held_out}": test} if self.test else {})
+        plots.curves(ax, series, np.arange(len(train)), ylabel="", title="loss", legend=None)
+        ax.plot(self.now, train[-1], "o", color=INK, ms=4)
+        highest = max(max(frame[1:]) for frame in self.frames)
+        top, end = round_up(min(highest, 10 * max(self.frames[0][1:]))), max(self.scrubber.max, 1)
+        ax.set(xlim=(0, end), ylim=(0, top), xticks=[0, end // 2, end], yticks=[0, top / 2, top])
+        ax.xaxis.labelpad = 0
+        look = {"ha": "right", "fontsize": 9, "transform": ax.transAxes}
+        for y, (name, values), colour in zip((0.93, 0.85), series.items(), LINES):
+            ax.text(1, y, f"{name} {values[-1]:.3g}", color=colour, **look)

@@ -1,0 +1,42 @@
+"""What the panels of the lessons on perceptrons and propagation say."""
+
+import numpy as np
+
+from nnkit import widgets
+
+
+def test_the_perceptron_settles_only_where_a_line_exists():
+    panel = widgets.perceptron()
+    assert "Settled" in panel.caption.value and panel.now < 60
+    panel.set(data="xor")
+    assert "are wrong" in panel.caption.value and panel.now == 60
+
+
+def test_gates_make_the_four_quarters():
+    net = widgets.gates(turn1=0, shift1=0, turn2=90).model
+    assert net([[1, 1], [-1, 1], [-1, -1], [1, -1]])[:, 0].tolist() == [-1, 1, -1, 1]
+
+
+def test_a_typo_is_pointed_at_while_the_last_network_stays():
+    panel = widgets.formula(formula="rain xor sun", input2=True)
+    assert "false" in panel.caption.value and panel.controls["input2"].description == "sun"
+    panel.controls["formula"].value = "rain <b> sun"
+    assert "&lt;b&gt;" in panel.caption.value and "^" in panel.caption.value
+    assert panel.error is None and panel.model.variables == ["rain", "sun"]
+
+
+def test_large_formulas_are_drawn_or_declined():
+    panel = widgets.formula(formula="^".join("abcdefghijkl"))
+    assert panel.error is None and "true" in panel.caption.value
+    panel.set(formula="^".join("ab" * 100))
+    assert "too many to draw" in panel.figure.axes[0].texts[0].get_text()
+
+
+def test_backprop_shows_the_true_gradients_and_keeps_its_step():
+    panel = widgets.backprop(seed=3, x1=-1.5, y=0)
+    shown = {text.get_text().replace("−", "-") for text in panel.figure.axes[0].texts}
+    gradients = np.concatenate([G.ravel() for G in panel.model.gradients([[-1.5, 2]], [0])])
+    assert {f"{g:z.3f}".rstrip("0").rstrip(".") for g in gradients} <= shown
+    panel.set(step=1)
+    panel.controls["x1"].value = 2
+    assert "Hidden signals" in panel.caption.value
