@@ -1,3 +1,5 @@
+import pytest
+
 from nnkit import text
 
 
@@ -6,3 +8,9 @@ def test_the_linear_model_is_the_lectures_white_box(reviews):
     assert 17_000 < len(model[0].vocabulary_) <= 17_490
     assert model[-1].score(model[0].transform(reviews.train.texts), reviews.train.labels) > 0.88
     assert model.score(reviews.dev.texts, reviews.dev.labels) > 0.57
+
+
+@pytest.mark.parametrize(("bigrams", "target"), [(False, 0.61), (True, 0.63)])
+def test_the_networks_reach_their_targets(reviews, bigrams, target):
+    model = text.network_model(bigrams).fit(reviews.train.texts, reviews.train.labels)
+    assert model.score(reviews.dev.texts, reviews.dev.labels) >= target

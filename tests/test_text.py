@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+
+from nnkit import text
+
+both_recipes = pytest.mark.parametrize("bigrams", [False, True])
+
+
+@both_recipes
+def test_a_network_model_is_two_unfitted_steps(bigrams):
+    model = text.network_model(bigrams)
+    assert list(model.named_steps) == ["words", "classifier"]
+    with pytest.raises(NotFittedError):
+        model.predict(["Good soup."])
+
+
+@both_recipes
+def test_it_fits_32_tanh_units_in_float32_and_stops_by_itself(sample, bigrams):
+    words, classifier = text.network_model(bigrams).fit(sample.texts, sample.labels)
+    assert words.transform(sample.texts).dtype == np.float32
+    assert list(classifier.network_.sizes) == [len(words.vocabulary_), 32, 5]
+    assert classifier.activation == "tanh"
+    assert classifier.patience + 1 < len(classifier.history_["validation_loss"]) < classifier.epochs
+
+
+@both_recipes
+def test_it_beats_the_majority_on_a_small_corpus(sample, bigrams):
+    folds = StratifiedKFold(3, shuffle=True, random_state=0)
+    scores = cross_val_score(text.network_model(bigrams), sample.texts, sample.labels, cv=folds)
+    majority = np.bincount(sample.labels).max() / len(sample)
+    assert scores.mean() > majority + 0.1
+
+
+def test_the_lectures_network_sees_the_same_counts_as_the_linear_model(sample, linear):
+    counts = text.network_model()["words"].fit_transform(sample.texts)
+    assert (counts != linear["words"].transform(sample.texts)).nnz == 0
+
+
+def test_the_bigram_recipe_keeps_pairs_contractions_digits_and_exclamations():
+    terms = text.network_model(bigrams=True)["words"].build_analyzer()("Wasn't good! 2 stars")
+    assert {"good", "wasn't good", "!", "2 stars"} <= set(terms)
