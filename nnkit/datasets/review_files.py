@@ -1,14 +1,10 @@
-"""Reading a file of reviews: JSON lines (gzipped too) or parquet."""
+"""Reading a file of reviews, whatever its form, into texts and labels."""
 
-import gzip
 import json
 import re
 import warnings
-import zlib
-from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -17,13 +13,13 @@ import numpy as np
 
 from .. import checks
 from ..checks import Array
+from . import files, headers, labels
+from .numerals import is_missing
+from .review_columns import Columns
+from .review_formats import MOST_BYTES, TOO_BIG, ZHANG, Record, Records, records
 
-TEXT_NAMES = ("text", "review", "review_text")
-LABEL_NAMES = ("stars", "rating", "label")
-LONGEST_LINE = 1_000_000  # characters; Yelp allows a review 5,000
+MOST_LEFT_OUT = 1_000_000
 ESCAPES = re.compile(r'(?:\\(?:["\\/nrt]|u[0-9a-fA-F]{4}))+')
-
-Records = Generator[tuple[str, dict[str, Any]], None, None]  # each with its place in the file
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -44,90 +40,78 @@ class Reviews:
         return f"<{len(self):,} reviews>"
 
 
-def read_reviews(path: str | PathLike[str], *, limit: int | None = None) -> Reviews:
+def read_reviews(
+    path: str | PathLike[str],
+    *,
+    limit: int | None = None,
+    text: str | int | None = None,
+    label: str | int | None = None,
+    encoding: str = "utf-8",
+) -> Reviews:
     """The first `limit` reviews of a file, or all. Raises a ValueError that names what is wrong.
 
-    The text is in a field called text, review or review_text, and the label in stars, rating or
-    label, in any letter case. Rows that lack either are counted in a warning. A field called
-    label that runs from 0 to 4 marks Hugging Face's copy of Yelp: its labels become 1 to 5 stars
-    and its literal escapes, such as \\n, are undone.
+    Reads JSON lines, CSV, TSV, parquet, .xlsx, and trn-reviews.txt with trn-labels.txt beside it.
+    `text` and `label` name the columns, or count them from 0 if there is no header; usual names
+    such as text and stars need neither. Rows that lack either value are counted in a warning.
+    A column called label that runs from 0 to 4 marks Hugging Face's copy of Yelp: its labels
+    become 1 to 5 stars and its literal escapes, such as \\n, are undone, as in Zhang's CSV files.
     """
     path = Path(path).expanduser()
     if limit is not None:
         checks.whole("limit", limit)
-    texts, labels, fields, skipped = [], [], set(), []
-    try:
-        reader = _parquet if path.suffix.lower() == ".parquet" else _json_lines
-        with closing(reader(path)) as records:
-            for place, record in records:
-                text, label = _find(record, TEXT_NAMES), _find(record, LABEL_NAMES)
-                if text is None or label is None or _blank(record[text]) or _blank(record[label]):
-                    skipped.append((place, list(record)))
-                    continue
-                texts.append(_text(record[text], place))
-                labels.append(_label(record[label], place))
-                fields.add(label.strip().lower())
-                if len(texts) == limit:
-                    break
-        _check_rows(labels, skipped)
-    except UnicodeDecodeError:
-        problem = "it is not UTF-8 text. Save it as UTF-8; a gzipped file's name must end in .gz."
-    except (OSError, EOFError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or error
-        problem = f"{reason}. Check the path, and that the file is complete."
-    except ValueError as error:
-        problem = str(error)
-    else:
-        if skipped:
-            message = f"{path.name}: left out {len(skipped):,} row(s) without a text or a label"
-            warnings.warn(f"{message}, the first at {skipped[0][0]}.", stacklevel=2)
-        if fields == {"label"} and (min(labels), max(labels)) == (0, 4):
-            return Reviews([_unescape(text) for text in texts], np.array(labels) + 1)
-        return Reviews(texts, np.array(labels))
-    raise ValueError(f"Cannot read {path}: {problem}")
+    for name, column in {"text": text, "label": label}.items():
+        if not isinstance(column, str | None):
+            checks.whole(name, column, least=0)
+    # The first few rows of Hugging Face's parquet file need not show that it runs from 0 to 4.
+    ahead = max(limit, 1000) if limit and files.kind(path) == ".parquet" else limit
+    with files.explained(path, encoding):
+        with closing(records(path, Columns(text, label), encoding, ahead)) as stream:
+            rows, skipped = _complete(stream, ahead)
+        found = [row.label for row in rows]
+        labels.check_one_kind(found)
+    labels.warn_of_twins(found, path.name)
+    fields = {headers.key(row.field) for row in rows}
+    from_zero = fields == {"label"} and (min(found), max(found)) == (0, 4)
+    rows = rows[:limit]
+    if skipped := [row for row in skipped if len(rows) != limit or row.number < rows[-1].number]:
+        message = f"{path.name}: left out {len(skipped):,} row(s) without a text or a label"
+        warnings.warn(f"{message}, the first at {min(skipped).place}.", stacklevel=2)
+    escaped = from_zero or rows[0].field == ZHANG
+    texts = [_unescape(row.text) if escaped else row.text for row in rows]
+    return Reviews(texts, np.array([row.label + 1 if from_zero else row.label for row in rows]))
 
 
-def _json_lines(path: Path) -> Records:
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-    with opener(path, "rt", encoding="utf-8-sig") as file:
-        for number in count(1):
-            if not (line := file.readline(LONGEST_LINE + 1)):
-                return
-            if len(line) > LONGEST_LINE:
-                raise ValueError(
-                    f"line {number} has over {LONGEST_LINE:,} characters. Put one review on a line."
-                )
-            if not line.strip():
-                continue
-            try:
-                record = json.loads(line)
-            except (ValueError, RecursionError):
-                record = None
-            if not isinstance(record, dict):
-                raise ValueError(
-                    f"line {number} is not a JSON object. Use a .parquet file, or JSON lines with "
-                    'one review a line, such as {"stars": 4, "text": "Good soup."}'
-                )
-            yield f"line {number}", record
-
-
-def _parquet(path: Path) -> Records:
-    from pyarrow import ArrowInvalid, parquet
-
-    try:
-        with path.open("rb") as file:
-            batches = parquet.ParquetFile(file).iter_batches(2048)
-            rows = (row for batch in batches for row in batch.to_pylist())
-            for number, row in enumerate(rows, 1):
-                yield f"row {number}", row
-    except ArrowInvalid:
-        raise ValueError("it is cut off, or is not parquet. Fetch or export it again.") from None
-
-
-def _find(record: dict[str, Any], names: tuple[str, ...]) -> str | None:
-    """The record's own spelling of the first of `names` that it has."""
-    keys = {key.strip().lower().replace(" ", "_"): key for key in record}
-    return next((keys[name] for name in names if name in keys), None)
+def _complete(stream: Records, limit: int | None) -> tuple[list[Record], list[Record]]:
+    """The first `limit` rows that have a text and a label, and the rows passed over."""
+    rows: list[Record] = []
+    skipped: list[Record] = []
+    size, numeric = 0, False
+    for row in stream:
+        if _blank(row.text) or _blank(row.label) or (numeric and is_missing(row.label)):
+            skipped.append(row._replace(text=None))
+        else:
+            label = labels.read(row.label, row.place)
+            row = row._replace(text=_text(row.text, row.place), label=label)
+            if not numeric and not isinstance(label, str):  # so an earlier "NA" was no word
+                numeric = True
+                skipped += [early for early in rows if is_missing(early.label)]
+                rows = [early for early in rows if not is_missing(early.label)]
+            rows.append(row)
+            size += len(row.text)
+        if size > MOST_BYTES:
+            raise ValueError(f"its texts run to over {MOST_BYTES // 10**6:,} MB. {TOO_BIG}")
+        if len(skipped) > MOST_LEFT_OUT:
+            raise ValueError(f"over {MOST_LEFT_OUT:,} rows lack a text or a label. Remove them.")
+        if len(rows) == limit:
+            break
+    if not rows and not skipped:
+        raise ValueError("it is empty. Choose a file that holds reviews.")
+    if not rows:
+        raise ValueError(
+            "no row has both a text and a label. "
+            "Fill them in, or name other columns with text= and label=."
+        )
+    return rows, skipped
 
 
 def _blank(value: Any) -> bool:
@@ -138,33 +122,6 @@ def _text(value: Any, place: str) -> str:
     if isinstance(value, dict | list | bytes):
         raise ValueError(f"the text at {place} is a {type(value).__name__}. Make it a string.")
     return str(value)
-
-
-def _label(value: Any, place: str) -> int | float | str:
-    """5, 5.0 and "5" are one label. Words stay words."""
-    if isinstance(value, dict | list):
-        raise ValueError(f"the label at {place} is a {type(value).__name__}. Give one value.")
-    word = str(value).strip()
-    if not re.fullmatch(r"[-+]?\d{1,15}([.,]\d+)?", word):
-        return word
-    number = float(word.replace(",", "."))
-    return int(number) if number.is_integer() else number
-
-
-def _check_rows(labels: list[Any], skipped: list[tuple[str, list[str]]]) -> None:
-    if not labels and not skipped:
-        raise ValueError("it is empty. Choose a file that holds reviews.")
-    if not labels:
-        raise ValueError(
-            f"no row has both a text (in a field named {' or '.join(TEXT_NAMES)}) and a label "
-            f"({' or '.join(LABEL_NAMES)}). Its fields are {skipped[0][1]}: rename or fill them."
-        )
-    kinds = {isinstance(label, str): label for label in labels}
-    if len(kinds) > 1:
-        raise ValueError(
-            f"its labels mix numbers, such as {kinds[False]}, with words, such as "
-            f"{kinds[True][:40]!r}. Use one kind."
-        )
 
 
 def _unescape(text: str) -> str:

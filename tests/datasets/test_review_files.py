@@ -3,7 +3,7 @@ import gzip
 import pandas as pd
 import pytest
 
-from nnkit.datasets import read_reviews
+from nnkit.datasets import files, load_reviews, read_reviews, review_files, review_formats
 
 CLEAN = '{"stars": 5, "text": "Café au top"}\n{"stars": 1, "text": "NA"}\n'
 
@@ -69,3 +69,110 @@ def test_incomplete_rows_are_reported(tmp_path):
 def test_a_bad_file_names_its_cause(tmp_path, content, name, message):
     with pytest.raises(ValueError, match=message):
         read(tmp_path, content, name)
+
+
+TEXTS = ['Café, "au" top', "NA", "null"]
+CSV = 'id,stars,text\n7,5,"Café, ""au"" top"\n8,1,NA\n9,5,null\n'
+FORMS = {
+    "header.csv": CSV,
+    "header.csv.gz": gzip.compress(CSV.encode()),
+    "windows.csv": "\ufeff" + CSV.replace("\n", "\r\n,,\r\n\r\n"),
+    "title.csv": "\nMy reviews, 2024\n\n" + CSV.replace("stars,text", " STARS , Review Text"),
+    "semicolons.csv": 'Rating;Text\n5,0;"Café, ""au"" top"\n1,0;NA\n5E+00;null\n',
+    "joined.csv": CSV.replace("8,", "id,stars,text\n8,"),
+    "no_header.csv": '"5","Café, \\""au\\"" top"\n"1","NA"\n"5","null"',
+    "label_first.tsv": '5\tCafé, "au" top\n1\tNA\n5\tnull\n',
+    "label_last.txt": 'Café, "au" top\t5\nNA\t1\nnull\t5\n',
+    "quoted.tsv": 'stars\ttext\n5\t"Café, ""au"" top"\n1\tNA\n5\tnull\n',
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_delimited_forms_read_alike_and_serve_the_lessons(tmp_path, monkeypatch, name):
+    assert read(tmp_path, FORMS[name], name) == (TEXTS, [5, 1, 5])
+    monkeypatch.setenv("NNKIT_REVIEWS", str(tmp_path / name))
+    assert load_reviews().train.texts == TEXTS[:2]
+
+
+def test_a_workbook(tmp_path):
+    pd.DataFrame({"stars": [5, 1, 5], "text": TEXTS}).to_excel(tmp_path / "a.xlsx", startrow=2)
+    assert read_reviews(tmp_path / "a.xlsx").texts == TEXTS
+
+
+def test_a_stray_quote_joins_no_rows_but_a_real_one_spans_lines(tmp_path):
+    texts = ['"Best ever', "Fine", 'A pie of 12"']
+    assert read(tmp_path, "".join(f"3\t{text}\n" for text in texts), "a.tsv")[0] == texts
+    for mark in "\t,":
+        content = f'stars{mark}text\r\n1{mark}"Two\r\n\r\nlines"\r\n2{mark}One\r\n'
+        assert read(tmp_path, content, "a.txt")[0] == ["Two\n\nlines", "One"]
+
+
+def test_labels_in_a_file_beside_the_texts(tmp_path):
+    (tmp_path / "trn-labels.txt").write_text("5\n1\n5\n\n")
+    for gap in ("\n", "\r\n\r\n"):
+        assert read(tmp_path, gap.join(TEXTS), "trn-reviews.txt") == (TEXTS, [5, 1, 5])
+    with pytest.warns(UserWarning, match="left out 1 row.*line 2"):
+        assert read(tmp_path, "a\n\nc", "trn-reviews.txt") == (["a", "c"], [5, 5])
+    with pytest.raises(ValueError, match="2 texts.*3 labels"):
+        read(tmp_path, "a\nb", "trn-reviews.txt", limit=1)
+
+
+def test_columns_and_encoding_as_arguments(tmp_path):
+    expected = (["Café"], ["glad"])
+    options = {"text": "My Words", "label": "mood"}
+    assert read(tmp_path, '{"mood": "glad", "my_words": "Café"}', **options) == expected
+    content = "stars,mood,my words\n5,glad,Café".encode("cp1252")
+    assert read(tmp_path, content, "a.csv", encoding="cp1252", **options) == expected
+    assert read(tmp_path, "5,glad,Café", "a.csv", text=2, label=1) == expected
+
+
+def test_words_stay_labels_and_na_among_numbers_is_none(tmp_path):
+    assert read(tmp_path, "good\ta b\nNA\tc d\ngood\te f", "a.tsv")[1] == ["good", "NA", "good"]
+    with pytest.warns(UserWarning, match="left out 3 row.*row 1"):
+        assert read(tmp_path, "NA,a\n4,b\n,c\nn/a,d\n2,e\n1,f", "a.csv", limit=2)[1] == [4, 2]
+    with pytest.warns(UserWarning, match="'good' and 'Good.' count as two"):
+        read(tmp_path, "label,text\ngood,a\nGood.,b", "a.csv")
+
+
+def test_a_limit_changes_no_label_and_meets_no_later_fault(tmp_path):
+    table = pd.DataFrame({"label": [1, 0, 4], "text": list("abc")})
+    assert read(tmp_path, table.to_parquet(), "a.parquet", limit=1) == (["a"], [2])
+    assert read(tmp_path, CSV + '1,2,"cut', "a.csv", limit=3)[0] == TEXTS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "empty"),
+        ("stars,text\n", "empty"),
+        (CSV.encode("cp1252"), "not UTF-8.*encoding="),
+        (CSV.replace("é", "e").encode("utf-16-le"), "not UTF-8.*encoding="),
+        ("mood,body\nglad,a\nglad,b", "'mood', 'body'.*text= and label="),
+        ("1,2\n3,4", "text=1, label=0"),
+        ("Good soup\nCold soup", "trn-labels.txt"),
+        ("stars,text,Text\n1,a,b", "two columns"),
+        ("stars,text\n1,Cold, and late", "row 2 has 3 cells"),
+        ("stars,text\n" + "1,a\n" * 6000 + "1,a,b,c,d", "too many cells"),
+        ('stars,text\n1,"Cold\n2,Late', "stray quote"),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_a_bad_csv_names_its_cause(tmp_path, content, message):
+    with pytest.raises(ValueError, match=message):
+        read(tmp_path, content, "a.csv")
+
+
+@pytest.mark.parametrize(
+    ("module", "bound", "content", "message"),
+    [
+        (review_formats, "MOST_BYTES", CLEAN * 9, "limit="),
+        (review_files, "MOST_BYTES", CLEAN * 20, "limit="),
+        (review_files, "MOST_LEFT_OUT", "{}\n" * 200, "rows lack"),
+        (files, "MOST_BLANK_LINES", "\n" * 200, "blank lines"),
+    ],
+    ids=["file", "texts", "left out", "blank"],
+)
+def test_too_much_is_refused(tmp_path, monkeypatch, module, bound, content, message):
+    monkeypatch.setattr(module, bound, 150)
+    with pytest.raises(ValueError, match=message):
+        read(tmp_path, gzip.compress(content.encode()), "a.jsonl.gz")
