@@ -3,6 +3,7 @@
 from .corpus import Corpus, load_reviews
 from .plane import CURVES, FEATURES, POINTS, curve, features, points
 from .review_files import Reviews, read_reviews
+from .table_files import read_table
 
 __all__ = [
     "CURVES",
@@ -15,4 +16,5 @@ __all__ = [
     "load_reviews",
     "points",
     "read_reviews",
+    "read_table",
 ]
