@@ -141,6 +141,7 @@ class _NetworkEstimator(_Estimator):
         patience: int = 10,
         validation_fraction: float = 0.0,
         initial_scale: float = 1.0,
+        warm_start: bool = False,
     ) -> None:
         self.hidden = hidden
         self.activation = activation
@@ -156,6 +157,7 @@ class _NetworkEstimator(_Estimator):
         self.patience = patience
         self.validation_fraction = validation_fraction
         self.initial_scale = initial_scale
+        self.warm_start = warm_start
 
     def fit(self, X: Matrix, y: ArrayLike) -> Self:
         _fit([[self]], *self._prepare(X, y))
@@ -184,6 +186,13 @@ class _NetworkEstimator(_Estimator):
         checks.number("initial_scale", self.initial_scale, zero=True)
         sizes = [X.shape[1], *hidden, Y.shape[1]]
         network = Network.random(sizes, self.activation, output, seed, self.initial_scale)
+        if self.warm_start and hasattr(self, "network_"):
+            if self.network_.sizes != sizes:
+                raise ValueError(
+                    f"warm_start goes on from layers of {self.network_.sizes}, but these data and "
+                    f"settings need {sizes}. Set warm_start=False."
+                )
+            network = Network(self.network_.weights, self.activation, output)
         run = Run(network, seed, len(Y), recipe)
         self.network_, self.history_ = network, run.history
         return run
@@ -202,6 +211,7 @@ class NetworkClassifier(_Classifier, _NetworkEstimator):
     tol, patience: with a `tol`, stop after `patience` epochs that beat the best loss by no more.
     validation_fraction: set this share aside, stop by its loss, and keep the best epoch's weights.
     initial_scale: the size of the initial weights, as in `Network.random`.
+    warm_start: fit again from the present weights, rather than from new ones.
     random_state: the seed of the initial weights, the shuffles and the validation split.
 
     Once fitted, it has `classes_`, `network_`, and `history_`: the "loss" (without penalties) and
@@ -260,6 +270,7 @@ def _fit(chunks: Sequence[Sequence[_NetworkEstimator]], X: Matrix, Y: Array, out
                 bar.update(epoch > 0)
             for run in runs:
                 first, last = run.initial_loss, run.history["loss"][-1]
-                if last > 2 * first and not run.recipe.validation_fraction:
+                rose = last > 2 * first and not run.recipe.validation_fraction
+                if rose and not models[0].warm_start:  # from trained weights, a rise is no alarm
                     message = f"Training diverges: the loss rose from {first:.3g} to {last:.3g}."
                     warnings.warn(f"{message} {REMEDY}", ConvergenceWarning, stacklevel=3)

@@ -23,10 +23,12 @@ class SGD:
 
     def __init__(self, W: Array, eta: float) -> None:
         self.W, self.eta = W, eta
-        self.rate: Any = eta
+
+    def rate(self) -> Any:
+        return self.eta
 
     def step(self, G: Array, part: Any) -> None:
-        self.W[part] -= self.rate * G
+        self.W[part] -= self.eta * G
 
 
 class Momentum(SGD):
@@ -37,7 +39,9 @@ class Momentum(SGD):
     def __init__(self, W: Array, eta: float) -> None:
         super().__init__(W, eta)
         self.v = np.zeros_like(W)
-        self.rate = eta / (1 - 0.9)  # a steady gradient builds up to ten times its size
+
+    def rate(self) -> float:
+        return self.eta / (1 - 0.9)  # a steady gradient builds up to ten times its size
 
     def step(self, G: Array, part: Any) -> None:
         self.v = 0.9 * self.v + G
@@ -49,12 +53,14 @@ class Adagrad(SGD):
 
     def __init__(self, W: Array, eta: float) -> None:
         super().__init__(W, eta)
-        self.squares = np.zeros_like(W)
+        self.squares = np.full_like(W, EPSILON**2)
+
+    def rate(self) -> Array:
+        return self.eta / np.sqrt(self.squares)
 
     def step(self, G: Array, part: Any) -> None:
         self.squares[part] = squares = self.squares[part] + G * G
-        self.rate = self.eta / (np.sqrt(squares) + EPSILON)
-        self.W[part] -= self.rate * G
+        self.W[part] -= self.eta / np.sqrt(squares) * G
 
 
 class Adam(SGD):
@@ -66,13 +72,15 @@ class Adam(SGD):
         super().__init__(W, eta)
         self.m, self.v, self.t = np.zeros_like(W), np.zeros_like(W), 0
 
+    def rate(self) -> Array:
+        # Dividing by 1 − βᵗ makes up for the zeros that both means start from.
+        return self.eta / (np.sqrt(self.v / (1 - 0.999**self.t)) + EPSILON)
+
     def step(self, G: Array, part: Any) -> None:
         self.t += 1
         self.m += (1 - 0.9) * (G - self.m)
         self.v += (1 - 0.999) * (G * G - self.v)
-        # Dividing by 1 − βᵗ makes up for the zeros that both means start from.
-        self.rate = self.eta / (np.sqrt(self.v / (1 - 0.999**self.t)) + EPSILON)
-        self.W -= self.rate * (self.m / (1 - 0.9**self.t))
+        self.W -= self.rate() * (self.m / (1 - 0.9**self.t))
 
 
 OPTIMIZERS = {"sgd": SGD, "momentum": Momentum, "adagrad": Adagrad, "adam": Adam}
@@ -102,13 +110,14 @@ class Penalty:
         """The proximal step, for the penalties with a kink at 0: go towards 0 and stop there."""
         if self.l1:
             for layer in layers:
-                reach = self.l1 * layer.rate
+                reach = self.l1 * layer.rate()
                 layer.W[..., 1:] -= np.clip(layer.W, -reach, reach)[..., 1:]
         if self.group_lasso:
             for before, after in zip(layers, layers[1:]):
                 # Weights over rates are in the units of a gradient, as the strength is.
-                incoming = np.square(before.W / before.rate).sum(axis=-1)
-                outgoing = np.square(after.W / after.rate).sum(axis=-2)[..., 1:]
+                A, B = before.W / before.rate(), after.W / after.rate()
+                incoming = np.einsum("...ji,...ji->...j", A, A)
+                outgoing = np.einsum("...kj,...kj->...j", B, B)[..., 1:]
                 length = np.sqrt(incoming + outgoing)
                 keep = 1 - self.group_lasso / np.maximum(length, self.group_lasso)
                 before.W *= keep[..., :, None]

@@ -133,7 +133,7 @@ def run_epoch(
     """One step for each batch of the shuffled examples: all gradients first, then the updates."""
     theta, output, examples = net.theta, OUTPUTS[net.output], Y.shape[-2]
     size, dense, penalised = batch_size or examples, isinstance(o0, np.ndarray), bool(penalty)
-    skip_absent = not dense and layers[0].ignores_zeros and not penalised
+    skip_absent = not dense and layers[0].ignores_zeros and not penalty.l2
     weights = [layer.W for layer in layers]
     parts: list[Any] = [...] * len(layers)
     for start in range(0, examples, size):

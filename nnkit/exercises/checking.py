@@ -78,7 +78,9 @@ def _same(a: Any, b: Any) -> bool:
             return not isinstance(a, str) and len(a) == len(b) and all(map(_same, a, b))
         if isinstance(b, str):
             return bool(a == b)
-        return np.shape(a) == np.shape(b) and np.allclose(a, b, 1e-6, 1e-8, equal_nan=True)
+        if np.shape(a) != np.shape(b):
+            return False
+        return np.array_equal(a, b) or np.allclose(a, b, 1e-6, 1e-8, equal_nan=True)
     except (TypeError, ValueError):
         return False
 

@@ -1,5 +1,37 @@
-"""What a fitted model has learnt, as numbers. `nnkit.plots` draws them."""
+"""What a fitted model has learnt, as numbers. `nnkit.plots` draws them.
 
+A `model` is a Network or a fitted estimator; for words it is a fitted Pipeline from `nnkit.text`.
+Neurons count from 0, and hidden layers from 1.
+"""
+
+from .alignment import correlations, flip, match, permute, rescale
+from .neurons import ablate, contributions, hidden_outputs, shapley
+from .rules import Rule, extract_rule
+from .sparsity import fewest_neurons, live_neurons, narrowing, without_dead
+from .word_vectors import embeddings, integrated_gradients, neighbours, word_statistics
 from .words import WordShares, top_words, word_shares
 
-__all__ = ["WordShares", "top_words", "word_shares"]
+__all__ = [
+    "Rule",
+    "WordShares",
+    "ablate",
+    "contributions",
+    "correlations",
+    "embeddings",
+    "extract_rule",
+    "fewest_neurons",
+    "flip",
+    "hidden_outputs",
+    "integrated_gradients",
+    "live_neurons",
+    "match",
+    "narrowing",
+    "neighbours",
+    "permute",
+    "rescale",
+    "shapley",
+    "top_words",
+    "without_dead",
+    "word_shares",
+    "word_statistics",
+]

@@ -1,17 +1,20 @@
 """The course's pictures. Each function draws on the Axes it is given; none trains anything."""
 
 from .diagram import network
+from .embedding import word_map
 from .gallery import activation, images, truth_table
 from .hidden import bent_plane, fitted_curve, mesh, neuron_curves
-from .learning import curves, descent_path, loss_contours, spread
+from .learning import accuracies, curves, descent_path, loss_contours, spread, trade_off
+from .neurons import half_planes, neuron_bars, neuron_maps
 from .numbered import worked
 from .plane import boundary, points, probe, regions
-from .style import NEGATIVE, POSITIVE, axes
-from .words import confusion, probabilities, top_words, word_shares
+from .style import NEGATIVE, POSITIVE, axes, merge
+from .words import confusion, neuron_words, probabilities, top_words, word_shares
 
 __all__ = [
     "NEGATIVE",
     "POSITIVE",
+    "accuracies",
     "activation",
     "axes",
     "bent_plane",
@@ -20,18 +23,25 @@ __all__ = [
     "curves",
     "descent_path",
     "fitted_curve",
+    "half_planes",
     "images",
     "loss_contours",
+    "merge",
     "mesh",
     "network",
+    "neuron_bars",
     "neuron_curves",
+    "neuron_maps",
+    "neuron_words",
     "points",
     "probabilities",
     "probe",
     "regions",
     "spread",
     "top_words",
+    "trade_off",
     "truth_table",
+    "word_map",
     "word_shares",
     "worked",
 ]

@@ -82,7 +82,7 @@ def edges(ax: Axes, weights: Sequence[Array], layout: Layout, plain: bool = Fals
             ax.text(x, y - 0.002, "1", ha="center", va="center", fontsize=8, color=GREY)
 
 
-def neuron_maps(net: Network, X: Array) -> list[Array]:
+def _node_values(net: Network, X: Array) -> list[Array]:
     """Each node's output at the points X, a (points, D(l)) array a layer, scaled to ±1."""
     o = net.forward(X).outputs
     maps = [layer[:, 1:] for layer in o[:-1]]
@@ -114,7 +114,7 @@ def network(
     ]
     if maps:
         side = 24
-        values = np.hstack(neuron_maps(net, maps(grid(side)) if callable(maps) else grid(side)))
+        values = np.hstack(_node_values(net, maps(grid(side)) if callable(maps) else grid(side)))
         values = values.T.reshape(-1, side, side)
         rgb = signed(0.9 * values)
         if net.output == "softmax":  # each output in its own class's colour

@@ -32,20 +32,54 @@ def curves(
         look = {"color": LINES[k % len(LINES)], "linestyle": DASHES[k % len(DASHES)]}
         ax.plot(along, y, label=literal(name), linewidth=1.8, marker=marker, ms=5, **look)
     ax.set(xlabel=xlabel, ylabel=ylabel)
+    if x is None and ax.get_xscale() == "linear":
+        ax.locator_params("x", integer=True)
     ax.set_title(title)
     if legend and len(series) > 1:
         ax.legend(loc=legend, frameon=False, fontsize=9)
 
 
-def spread(
-    ax: Axes, x: Sequence[float], values: ArrayLike, label: str = "", style: int = 0
-) -> None:
-    """A dot for each of the `values` at each x, (len(x), runs), and a line of their medians."""
-    y, colour = np.asarray(values), LINES[style]
-    ax.plot(np.repeat(x, y.shape[1]), y.ravel(), "o", color=colour, alpha=0.2, ms=5, mew=0)
-    ax.plot(x, np.median(y, axis=1), color=colour, linestyle=DASHES[style], label=literal(label))
+def spread(ax: Axes, x: Sequence[float], runs: Any, title: str = "") -> None:
+    """A dot for each run at each x, and a line through their medians.
+
+    `runs` has shape (len(x), runs), or maps names to several such arrays.
+    """
+    series = runs if isinstance(runs, Mapping) else {"": runs}
+    curves(
+        ax,
+        {name: np.median(y, axis=1) for name, y in series.items()},
+        x,
+        xlabel=ax.get_xlabel(),
+        ylabel=ax.get_ylabel(),
+        title=title,
+    )
+    for k, y in enumerate(map(np.asarray, series.values())):
+        beside = np.repeat(x, y.shape[1]) + 0.03 * k * np.ptp(x)
+        ax.plot(beside, y.ravel(), "o", color=LINES[k], alpha=0.2, ms=5, mew=0)
     ax.set_xticks(x, [f"{value:g}" for value in x])
     ax.minorticks_off()
+
+
+def trade_off(ax: Axes, series: Mapping[str, Mapping[int, float]]) -> None:
+    """Accuracy against live neurons, with a line for each {neurons: accuracy}."""
+    for k, (name, scores) in enumerate(series.items()):
+        look = {"color": LINES[k], "linestyle": DASHES[k], "marker": "o", "ms": 5}
+        ax.plot(list(scores), list(scores.values()), label=literal(name), **look)
+    ax.set(xlabel="live neurons", ylabel="test accuracy")
+    ax.locator_params("x", integer=True)
+    ax.legend(frameon=False)
+
+
+def accuracies(ax: Axes, right: Mapping[str, Array]) -> None:
+    """Each model's accuracy ± 2 standard errors, from whether it got each example right."""
+    for row, hits in enumerate(right.values()):
+        mean, reach = hits.mean(), 2 * hits.std() / len(hits) ** 0.5
+        ax.errorbar(100 * mean, row, xerr=100 * reach, fmt="o", color=INK, capsize=3)
+        ax.annotate(
+            f"{mean:.1%}", (100 * mean, row), (0, 6), textcoords="offset points", ha="center"
+        )
+    ax.set_yticks(range(len(right)), [literal(name) for name in right])
+    ax.set(ylim=(len(right) - 0.5, -0.8), xlabel="accuracy on held-out examples (%)")
 
 
 def round_up(value: float) -> float:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgba_array
+from matplotlib.gridspec import SubplotSpec
 
 from ..checks import Array
 
@@ -39,6 +40,16 @@ def axes(
     figure = pyplot.figure(figsize=size, layout="constrained")
     with rc_context(RC):
         return figure.subplots(rows, columns, **options)
+
+
+def merge(cells: Any) -> Any:
+    """Replace neighbouring Axes from `axes` by one that covers them all."""
+    first, last = cells[0].get_subplotspec(), cells[-1].get_subplotspec()
+    figure = cells[0].figure
+    for ax in cells:
+        ax.remove()
+    with rc_context(RC):
+        return figure.add_subplot(SubplotSpec(first.get_gridspec(), first.num1, last.num2))
 
 
 def signed(values: Array) -> Array:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.metrics import confusion_matrix
 
 from ..interpret import WordShares
+from ..interpret.words import label_rows
 from .style import FAINT, GREY, INK, by_sign, literal, number
 
 
@@ -35,6 +36,26 @@ def top_words(axes: Sequence[Axes], top: Mapping[Any, pd.Series], counts: Any = 
                 ax.text(1.3 * longest, row, f"{counts[word]:,}", **look)
         ax.set(xlim=(0, 1.32 * longest), ylim=(len(rows) - 0.4, -0.6), yticks=[], xlabel="weight")
         ax.set_title(literal(label_name(label)))
+
+
+def neuron_words(
+    axes: Any, vectors: pd.DataFrame, effects: ArrayLike, labels: Sequence[Any]
+) -> None:
+    """A column of two Axes for each neuron: the words that push it furthest up and down, from
+    `interpret.embeddings`, above its outgoing weight to each label, from `effects`."""
+    outgoing = label_rows(np.asarray(effects))
+    for j, (top, bottom) in enumerate(np.transpose(axes)):
+        weights = pd.concat([vectors[j].nlargest(6), vectors[j].nsmallest(6)[::-1]])
+        top.barh(range(len(weights)), abs(weights), color=by_sign(weights), alpha=0.35, height=0.85)
+        for row, word in enumerate(weights.index):
+            top.text(0.03, row, _short(word), va="center", transform=top.get_yaxis_transform())
+        top.set(ylim=(len(weights) - 0.4, -0.6), xticks=[], yticks=[], title=f"neuron {j}")
+        top.set(ylabel="" if j else "push it down    push it up", frame_on=False)
+        bottom.bar(range(len(labels)), outgoing[:, j], color=by_sign(outgoing[:, j]))
+        bottom.axhline(0, color=GREY, linewidth=0.6)
+        bottom.set_xticks(range(len(labels)), [_short(label_name(label)) for label in labels])
+        reach = 1.1 * abs(outgoing).max()
+        bottom.set(ylim=(-reach, reach), ylabel="" if j else "effect when up")
 
 
 def confusion(ax: Axes, y: ArrayLike, predicted: ArrayLike) -> None:

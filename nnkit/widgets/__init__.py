@@ -5,10 +5,12 @@ from collections.abc import Callable
 from .activation_panel import activation
 from .approximation_panel import approximation
 from .descent_panel import descent
+from .embedding_panels import neighbours, review_training
 from .formula_panel import formula
+from .neuron_panels import ablation, two_seeds
 from .panel import Panel
 from .perceptron_panels import gates, perceptron
-from .playground_panel import bending, initial_weights, playground
+from .playground_panel import bending, group_lasso, initial_weights, playground
 from .propagation_panel import backprop, forward
 from .review_panel import review
 from .softmax_panel import softmax
@@ -16,6 +18,7 @@ from .softmax_panel import softmax
 __all__ = [
     "PANELS",
     "Panel",
+    "ablation",
     "activation",
     "approximation",
     "backprop",
@@ -24,11 +27,15 @@ __all__ = [
     "formula",
     "forward",
     "gates",
+    "group_lasso",
     "initial_weights",
+    "neighbours",
     "perceptron",
     "playground",
     "review",
+    "review_training",
     "softmax",
+    "two_seeds",
 ]
 
 PANELS: dict[str, Callable[..., Panel]] = {

@@ -45,9 +45,26 @@ def switch(label: str, value: bool = False) -> widgets.Checkbox:
     return widgets.Checkbox(value, **_look(label))
 
 
-def text(label: str, value: str, rows: int = 1) -> widgets.Text | widgets.Textarea:
-    """A box to type in, two columns wide."""
-    look = _look(label) | {"layout": {"width": "auto", "grid_column": "span 2"}}
+def tick(label: str, value: bool) -> widgets.Checkbox:
+    """A small box, for a `row` of them."""
+    layout = {"width": "auto", "margin": "2px 8px"}
+    return widgets.Checkbox(value, description=label, indent=False, layout=layout)
+
+
+def row(label: str, boxes: Iterable[widgets.Checkbox]) -> widgets.HBox:
+    layout = {"flex": "1", "flex_flow": "row wrap", "margin": "0 0 0 12px"}
+    return widgets.HBox([widgets.Label(label), *boxes], layout=layout)
+
+
+def offer(box: widgets.Checkbox, wanted: bool) -> None:
+    box.disabled, box.layout.display = not wanted, None if wanted else "none"
+
+
+def text(
+    label: str, value: str, rows: int = 1, columns: int = 2
+) -> widgets.Text | widgets.Textarea:
+    """A box to type in."""
+    look = _look(label) | {"layout": {"width": "auto", "grid_column": f"span {columns}"}}
     return widgets.Textarea(value, rows=rows, **look) if rows > 1 else widgets.Text(value, **look)
 
 

@@ -26,10 +26,7 @@ class Formula(Panel):
 
     def __init__(self) -> None:
         super().__init__({"formula": control.text("Formula", "(a and not b) or c")}, height=3.6)
-        self._boxes = [
-            widgets.Checkbox(i == 0, indent=False, layout={"width": "auto", "margin": "2px 8px"})
-            for i in range(MOST_VARIABLES)
-        ]
+        self._boxes = [control.tick("", i == 0) for i in range(MOST_VARIABLES)]
         self.controls |= {f"input{i}": box for i, box in enumerate(self._boxes, 1)}
         self._diagram, self._table = (
             self.add_axes(0.05, 6.7, 0.05, 0.1),
@@ -38,8 +35,7 @@ class Formula(Panel):
         self._text = self.settings["formula"]
 
     def _toolbar(self) -> list[widgets.Widget]:
-        layout = {"flex": "1", "flex_flow": "row wrap", "margin": "0 0 0 12px"}
-        return [widgets.HBox([widgets.Label("True inputs"), *self._boxes], layout=layout)]
+        return [control.row("True inputs", self._boxes)]
 
     def draw(self) -> str:
         try:  # half-typed formulas come with every key, so keep the last good picture meanwhile
@@ -49,9 +45,8 @@ class Formula(Panel):
             typo = f'<pre class="nnkit-error">{escape(str(error))}</pre>'
         net = self.model = compile_formula(self._text)
         for i, box in enumerate(self._boxes):
-            box.disabled = i >= len(net.variables)
+            control.offer(box, i < len(net.variables))
             box.description = "" if box.disabled else net.variables[i]
-            box.layout.display = "none" if box.disabled else None
         x = np.array([1 if box.value else -1 for box in self._boxes[: net.sizes[0]]])
         self._draw_signals(net, x)
         X = all_inputs(len(x))

@@ -18,6 +18,7 @@ from matplotlib.axes import Axes
 
 from .. import checks
 from ..plots.style import RC
+from ..progress_bar import progress
 from . import controls as control
 from .screen import WIDTH, ZOOM, Screen
 
@@ -117,6 +118,7 @@ class Panel:
         """Finish any training that is under way."""
         self._cancel_task()
         if self._job:
+            self._job = iter(progress(self._job, "Training", unit=" epochs"))
             self._advance(inf)
 
     def stop(self) -> None:

@@ -11,6 +11,7 @@ from ..checks import Array
 from ..datasets import FEATURES, features, points
 from ..datasets.plane import named_features
 from ..estimators import NetworkClassifier, NetworkRegressor
+from ..interpret import live_neurons
 from ..optimizers import OPTIMIZERS
 from ..plots.plane import predictions
 from . import controls as control
@@ -153,6 +154,29 @@ class Bending(Playground):
         plots.mesh(self._plane)
         plots.bent_plane(self._middle, self._network, *self.train)
         self._middle.set_title(f"the same mesh at epoch {self.now}")
+
+
+class GroupLasso(Playground):
+    def __init__(self) -> None:
+        super().__init__(
+            ("strength", "width", "seed", "learning_rate", "data", "epochs"),
+            (),
+            strength=control.logarithmic("Strength", 0.01, 1e-4, 1),
+            penalty=control.choice("Penalty", "group_lasso", PENALTIES),
+            width=control.width(16),
+            learning_rate=control.learning_rate(0.316),
+            epochs=control.whole("Epochs", 100, 10, 500, step=10),
+        )
+
+    def _draw_middle(self) -> None:
+        super()._draw_middle()
+        alive = len(live_neurons(self._network)[0])
+        self._middle.set_title(f"{alive} of {self.chosen['width']} neurons alive")
+
+
+def group_lasso(**settings: Any) -> Playground:
+    """The playground with a penalty that kills whole neurons."""
+    return GroupLasso().start(**settings)
 
 
 def playground(**settings: Any) -> Playground:

@@ -22,10 +22,11 @@ IGNORED = "text-decoration: line-through; opacity: 0.6"
 class Review(Panel):
     """`model` is the fitted Pipeline, and `parts` the typed review's `WordShares`."""
 
-    baseline = "bias"  # the name of the scores that an empty review gets
-
     def __init__(self, model: Pipeline) -> None:
         self.model = model
+        linear = not isinstance(model, Pipeline) or hasattr(model[-1], "coef_")
+        self._explainer = interpret.word_shares if linear else interpret.integrated_gradients
+        self.baseline = "bias" if linear else "no words"  # the scores of an empty review
         self.explain("")  # refuses an unsuitable model now, rather than inside a callback
         labels = {label_name(label): label for label in model.classes_.tolist()}
         controls = {
@@ -40,7 +41,7 @@ class Review(Panel):
         self._bars, self._shares = self.add_axes(0.7, 3.0), self.add_axes(4.6, 8.85)
 
     def explain(self, review: str) -> interpret.WordShares:
-        return interpret.word_shares(self.model, review)
+        return self._explainer(self.model, review)
 
     def draw(self) -> str:
         review, label = self.settings["review"], self.settings["rating"]
@@ -77,7 +78,7 @@ class Review(Panel):
 
 
 def review(model: Pipeline | None = None, **settings: Any) -> Review:
-    """Explain any review with a fitted `text.linear_model()`; without one, train it first."""
+    """Explain any review with a fitted model from `nnkit.text`; without one, train the linear."""
     if model is None:
         train = load_reviews().train
         model = text.linear_model().fit(progress(train.texts, "Counting words"), train.labels)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from sklearn.base import is_classifier
 
 from .. import plots
 from ..network import Network
@@ -23,6 +24,10 @@ class Frame(NamedTuple):
     test_loss: float
 
 
+def _loss(model: Any, X: Any, y: Any) -> float:
+    return model.network_.loss(X, model.classes_.searchsorted(y) if is_classifier(model) else y)
+
+
 class Trainer(Player):
     """A subclass writes `prepare` and `draw`. `chosen` holds the settings of the run on show."""
 
@@ -31,8 +36,7 @@ class Trainer(Player):
     held_out = "test"
 
     def prepare(self) -> Any:
-        """Set `train` and perhaps `test`, each (X, y) with y as a Network takes it; return the
-        unfitted estimator."""
+        """Set `train` and perhaps `test`, each an (X, y), and return the unfitted estimator."""
         raise NotImplementedError
 
     def history(self) -> Iterator[Frame]:
@@ -42,8 +46,8 @@ class Trainer(Player):
             net, losses = model.network_, model.history_.get("loss")
             yield Frame(
                 Network(net.weights, net.activation, net.output),
-                losses[-1] if losses else net.loss(*self.train),
-                net.loss(*self.test) if self.test else 0,
+                losses[-1] if losses else _loss(model, *self.train),
+                _loss(model, *self.test) if self.test else 0,
             )
 
     @property
@@ -68,14 +72,15 @@ class Trainer(Player):
 
     def _report(self, result: str) -> str:
         """The caption: the settings, the subclass's `result`, and what the loss curve says."""
-        status = verdict([frame.train_loss for frame in self.frames[: self.now + 1]])
-        if self.diverged and self.now == len(self.frames) - 1:
-            status = DIVERGED
+        status = DIVERGED if self.diverged and self.now == len(self.frames) - 1 else self._status()
         shape = "-".join(map(str, self._network.sizes))
         return (
             f"After {counted(self.now, 'epoch')} at learning rate {self.chosen['learning_rate']:g} "
             f"from seed {self.chosen['seed']}, the {shape} network {result}. {status}"
         )
+
+    def _status(self) -> str:
+        return verdict([frame.train_loss for frame in self.frames[: self.now + 1]])
 
     def _draw_losses(self, ax: Axes) -> None:
         _, train, test = zip(*self.frames[: self.now + 1])

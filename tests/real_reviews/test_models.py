@@ -1,6 +1,6 @@
 import pytest
 
-from nnkit import text
+from nnkit import interpret, text
 
 
 def test_the_linear_model_is_the_lectures_white_box(reviews):
@@ -14,3 +14,11 @@ def test_the_linear_model_is_the_lectures_white_box(reviews):
 def test_the_networks_reach_their_targets(reviews, bigrams, target):
     model = text.network_model(bigrams).fit(reviews.train.texts, reviews.train.labels)
     assert model.score(reviews.dev.texts, reviews.dev.labels) >= target
+
+
+def test_six_neurons_or_fewer_stay_within_a_point(reviews):
+    words, network = text.network_model().named_steps.values()
+    X, y = words.fit_transform(reviews.train.texts), reviews.train.labels
+    dev = words.transform(reviews.dev.texts), reviews.dev.labels
+    narrow = interpret.fewest_neurons(network, X, y)
+    assert narrow.hidden[0] <= 6 and narrow.score(*dev) >= network.fit(X, y).score(*dev) - 0.01

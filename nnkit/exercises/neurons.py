@@ -1,0 +1,51 @@
+"""Exercises of 09_hidden_neurons."""
+
+import numpy as np
+
+from ..checks import Array
+from .checking import exercise
+
+Z = np.array([[0.5, -1.0, 0.2], [1.0, 0.0, -0.4], [0.9, 0.4, 0.8], [0.2, -0.2, 1.0]])
+
+
+@exercise(
+    cases=[(0.7, 0.6, 0.4, 0.1)],
+    mistakes={
+        "that is its gain when it comes first. Average it with its gain when it comes second.": (
+            lambda neither, a, b, both: neither - a
+        ),
+        "that is its gain when it comes second, as ablation measures. Average both orders.": (
+            lambda neither, a, b, both: b - both
+        ),
+        "that is neuron B's value.": lambda neither, a, b, both: (neither - b + a - both) / 2,
+        "a fall in the loss counts as positive.": (
+            lambda neither, a, b, both: (a - neither + both - b) / 2
+        ),
+        "that is the sum of its two gains. Take their mean.": (
+            lambda neither, a, b, both: neither - a + b - both
+        ),
+    },
+    hint="A is switched on either before B or after it. How far does the loss fall each time?",
+)
+def shapley_of_a(neither: float, only_a: float, only_b: float, both: float) -> float:
+    return (neither - only_a + only_b - both) / 2
+
+
+@exercise(
+    cases=[(Z, np.array([2.0, -3.0, 0.5]))],
+    mistakes={
+        "a weight alone ignores how much its neuron varies.": lambda Z, v: abs(v),
+        "that is the mean contribution. A constant is only a bias: measure the variation.": (
+            lambda Z, v: (Z * v).mean(axis=0)
+        ),
+        "that has a number for each example. Which axis holds one neuron?": (
+            lambda Z, v: (Z * v).std(axis=1)
+        ),
+        "a size cannot be negative: multiply first, then take the spread.": (
+            lambda Z, v: Z.std(axis=0) * v
+        ),
+    },
+    hint="Z * v is the table of contributions, and arrays have a std method.",
+)
+def sway(Z: Array, v: Array) -> Array:
+    return (Z * v).std(axis=0)

@@ -1,0 +1,83 @@
+"""Changes to the weights that leave the function as it is, and lining up two networks by them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from .. import checks
+from ..checks import Array, Matrix
+from ..network import Network
+from .neurons import chosen, copy_of, hidden_outputs, layer_number, network_of
+
+FLIPPABLE = ("tanh", "sigmoid", "identity")
+SCALABLE = ("relu", "leaky_relu", "prelu", "identity")
+
+
+def permute(model: Any, order: Sequence[int], layer: int | None = None) -> Network:
+    """The same function, with neuron `order[k]` moved to place k."""
+    net = copy_of(model)
+    l = layer_number(net, layer)
+    if sorted(order) != list(range(net.sizes[l])):
+        raise ValueError(f"order must hold each of 0 to {net.sizes[l] - 1} once; got {order}.")
+    net.weights[l - 1] = net.weights[l - 1][list(order)]
+    net.weights[l][:, 1:] = net.weights[l][:, 1:][:, order]
+    return net
+
+
+def flip(model: Any, neurons: Iterable[int], layer: int | None = None) -> Network:
+    """The same function, with these neurons reversed: tanh(−s) = −tanh(s), σ(−s) = 1 − σ(s)."""
+    net = copy_of(model)
+    if net.theta.name not in FLIPPABLE:
+        raise ValueError(f"Flipping would change a {net.theta.name} network. It suits {FLIPPABLE}.")
+    l = layer_number(net, layer)
+    for j in chosen(net, neurons, l):
+        if net.theta.name == "sigmoid":
+            net.weights[l][:, 0] += net.weights[l][:, 1 + j]
+        net.weights[l - 1][j] *= -1
+        net.weights[l][:, 1 + j] *= -1
+    return net
+
+
+def rescale(model: Any, factors: Sequence[float], layer: int | None = None) -> Network:
+    """The same function, with each neuron's output times its factor: relu(cs) = c relu(s)."""
+    net = copy_of(model)
+    if net.theta.name not in SCALABLE:
+        raise ValueError(f"Scaling would change a {net.theta.name} network. It suits {SCALABLE}.")
+    l, c = layer_number(net, layer), checks.finite("factors", factors)
+    if c.shape != (net.sizes[l],) or (c <= 0).any():
+        raise ValueError(f"factors must be {net.sizes[l]} numbers above 0, one for each neuron.")
+    net.weights[l - 1] *= c[:, None]
+    net.weights[l][:, 1:] /= c
+    return net
+
+
+def correlations(first: Any, second: Any, X: Matrix, layer: int | None = None) -> Array:
+    """Entry (j, k) correlates neuron j of the first with neuron k of the second, over X.
+
+    A neuron that never varies correlates 0 with everything.
+    """
+
+    def unit(model: Any) -> Array:
+        z = hidden_outputs(model, X, layer)
+        z = z - z.mean(axis=0)
+        length = np.linalg.norm(z, axis=0)
+        return z / np.where(length > 1e-9, length, np.inf)
+
+    return unit(first).T @ unit(second)
+
+
+def match(first: Any, second: Any, X: Matrix) -> Network:
+    """The second network, its neurons reordered and flipped to correlate best with the first's."""
+    net = network_of(second)
+    if net.sizes != network_of(first).sizes:
+        raise ValueError("Matching needs two networks with the same layer sizes.")
+    flippable = net.theta.name in FLIPPABLE
+    for l in range(1, len(net.weights)):
+        R = correlations(first, net, X, l)
+        rows, order = linear_sum_assignment(abs(R) if flippable else R, maximize=True)
+        net = permute(net, order.tolist(), l)
+        if flippable:
+            net = flip(net, np.flatnonzero(R[rows, order] < 0).tolist(), l)
+    return net

@@ -1,0 +1,108 @@
+"""How much each hidden neuron matters: its contribution, its removal, and its Shapley value."""
+
+from collections.abc import Iterable
+from math import comb
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import checks
+from ..checks import Array, Matrix
+from ..losses import OUTPUTS, targets
+from ..network import Network
+
+MOST_PLAYERS = 12  # exact Shapley values try all 2¹² subsets
+
+
+def network_of(model: Any) -> Network:
+    """A Network with a hidden layer, given itself or the fitted estimator around it."""
+    net = getattr(model, "network_", model)
+    if not isinstance(net, Network):
+        raise ValueError("This needs a Network or a fitted estimator. Call fit first.")
+    if len(net.weights) < 2:
+        raise ValueError("This network has no hidden layer. Give it one, as with hidden=(8,).")
+    return net
+
+
+def copy_of(model: Any) -> Network:
+    net = network_of(model)
+    return Network(net.weights, net.activation, net.output)
+
+
+def layer_number(net: Network, layer: int | None) -> int:
+    """Hidden layers count from 1, as in the lecture; None is the last."""
+    last = len(net.weights) - 1
+    if layer is not None and layer not in range(1, last + 1):
+        raise ValueError(f"layer must be from 1 to {last} for this network; got {layer!r}.")
+    return layer or last
+
+
+def chosen(net: Network, neurons: Iterable[int], l: int) -> list[int]:
+    listed = list(dict.fromkeys(neurons))
+    if not set(listed) <= set(range(net.sizes[l])):
+        raise ValueError(f"Layer {l} has the neurons 0 to {net.sizes[l] - 1}; got {listed}.")
+    return listed
+
+
+def hidden_outputs(model: Any, X: Matrix, layer: int | None = None) -> Array:
+    """A hidden layer's outputs z, (examples, neurons). The last one, unless `layer` says."""
+    net = network_of(model)
+    return net.forward(X).outputs[layer_number(net, layer)][:, 1:]
+
+
+def contributions(model: Any, X: Matrix) -> Array:
+    """Each last hidden neuron's term in the score: (examples, neurons), and a third axis for the
+    outputs if there are several. Their sum and the output's bias make the score."""
+    terms = hidden_outputs(model, X)[:, :, None] * network_of(model).weights[-1][:, 1:].T
+    return terms[:, :, 0] if terms.shape[2] == 1 else terms
+
+
+def ablate(
+    model: Any,
+    neurons: Iterable[int],
+    X: Matrix = None,
+    *,
+    by: str = "zero",
+    layer: int | None = None,
+) -> Network:
+    """A copy with some `neurons` (counted from 0) stuck at "zero", or at their "mean" over X."""
+    checks.one_of("by", by, ["zero", "mean"])
+    net = copy_of(model)
+    l = layer_number(net, layer)
+    off, W = np.array(chosen(net, neurons, l), int), net.weights[l]
+    if by == "mean":
+        if X is None:
+            raise ValueError("by='mean' needs the examples X to take the mean over.")
+        W[:, 0] += W[:, 1 + off] @ hidden_outputs(net, X, l).mean(axis=0)[off]
+    W[:, 1 + off] = 0
+    return net
+
+
+def shapley(model: Any, X: Matrix, y: ArrayLike, *, by: str = "mean") -> Array:
+    """Each last hidden neuron's fair share of the loss that the layer saves.
+
+    It is the fall in the loss when the neuron is switched on, averaged over every order of
+    switching them on. The shares sum to the loss with all of them ablated, minus the real loss.
+    """
+    checks.one_of("by", by, ["zero", "mean"])
+    net = network_of(model)
+    n = net.sizes[-2]
+    if n > MOST_PLAYERS:
+        raise ValueError(f"Exact values take at most {MOST_PLAYERS} neurons, not {n}. Use fewer.")
+    terms = np.atleast_3d(contributions(net, X)).swapaxes(0, 1)
+    terms = terms - terms.mean(axis=1, keepdims=True) * (by == "mean")
+    all_off = net.scores(X) - terms.sum(axis=0)
+    Y, subsets = targets(y, net.output, *all_off.shape), np.arange(2**n)
+    on = subsets[:, None] >> np.arange(n) & 1  # a subset's bits say which neurons are on
+    chunks = np.array_split(on, min(len(on), 1 + len(on) * Y.size // 2**20))
+    scores = (all_off + np.tensordot(chunk, terms, 1) for chunk in chunks)
+    loss = np.concatenate([OUTPUTS[net.output].loss(s, Y).mean(axis=1) for s in scores])
+    share_of_orders = np.array([1 / (n * comb(n - 1, size)) for size in range(n)])
+    values = []
+    for j in range(n):
+        before = subsets[on[:, j] == 0]
+        values.append(
+            share_of_orders[on[before].sum(axis=1)] @ (loss[before] - loss[before + 2**j])
+        )
+    return np.array(values)

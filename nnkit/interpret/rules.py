@@ -1,0 +1,103 @@
+"""Reading a small network as half-planes and a Boolean rule about them."""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from .. import checks
+from ..boolean import compile_formula
+from ..checks import Array, Matrix
+from ..network import Network
+from .neurons import network_of
+from .sparsity import without_dead
+
+MOST_LINES = 8  # beyond this no one could read the rule
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """`formula` is true where the network says "class 1". It speaks of h1, h2, …, which are true
+    where the matching row of `half_planes` (bias first) gives a positive sum."""
+
+    formula: str
+    half_planes: Array
+    network: Network  # the rule as perceptrons, from x to ±1
+
+    def __call__(self, X: Matrix) -> Array:
+        """The rule's answer for each row of X, 0 or 1."""
+        return (self.network(X)[:, 0] > 0).astype(int)
+
+    def fidelity(self, model: Any, X: Matrix) -> float:
+        """How often the rule agrees with the *model*, whether or not they are right."""
+        return float(np.mean(self(X) == (network_of(model).scores(X)[:, 0] >= 0)))
+
+    def __repr__(self) -> str:
+        return f"Rule({self.formula})"
+
+
+def extract_rule(model: Any, X: Matrix) -> Rule:
+    """A short rule on the first layer's half-planes that follows a two-class network on X.
+
+    The lines cut the plane into cells. Each cell gets the network's commonest answer in it, and
+    cells that hold no example are left to whatever makes the rule shorter. Each line keeps its
+    neuron's direction, and is then slid sideways to fit.
+    """
+    net = without_dead(model)
+    if net.output not in ("sigmoid", "sign") or net.sizes[-1] != 1:
+        raise ValueError("A rule is true or false, so it needs a classifier of two classes.")
+    if net.sizes[1] > MOST_LINES:
+        raise ValueError(
+            f"A rule may have {MOST_LINES} half-planes, but {net.sizes[1]} neurons are alive. "
+            "Narrow the network first, with fewest_neurons."
+        )
+    says_yes = net.scores(X)[:, 0] >= 0
+    # Turn each half-plane towards class 1, which spares the rule most of its nots.
+    turn = np.where(net.weights[1][:, 1:].sum(axis=0) < 0, -1, 1)
+    planes = net.weights[0] * turn[:, None]
+    planes /= np.maximum(np.linalg.norm(planes[:, 1:], axis=1, keepdims=True), 1e-12)
+    sides = Network([planes], output="sign")(checks.inputs(X, net.sizes[0]))
+    cells, cell_of = np.unique(sides, axis=0, return_inverse=True)
+    votes = np.bincount(cell_of.ravel(), np.where(says_yes, 1, -1))
+    formula = _spell(_cover(cells, votes))
+    circuit = compile_formula(formula)
+    used = [int(name[1:]) - 1 for name in circuit.variables]
+    planes[used, 0] += _best_shifts(circuit, Network([planes[used]]).scores(X), says_yes)
+    return Rule(formula, planes, Network([planes[used], *circuit.weights], "sign", "sign"))
+
+
+def _best_shifts(circuit: Network, distances: Array, says_yes: Array) -> Array:
+    """Slide each line to where the rule is most faithful: a soft neuron has no one true edge."""
+    shifts, tries = np.zeros(distances.shape[1]), np.linspace(-0.5, 0.5, 21)
+
+    def mistakes(shifts: Array) -> int:
+        return np.sum((circuit(np.where(distances + shifts >= 0, 1, -1))[:, 0] > 0) != says_yes)
+
+    for step in [*np.diag(distances.std(axis=0))] * 3:
+        shifts = min((shifts + t * step for t in sorted(tries, key=abs)), key=mistakes)
+    return shifts
+
+
+def _cover(cells: Array, votes: Array) -> list[Array]:
+    """Few ANDs that together cover the cells with positive votes and none with negative ones.
+
+    An AND has +1 for h, −1 for not h and 0 for either. The greedy choice prefers short ones.
+    """
+    terms = np.array(sorted(product([1, -1, 0], repeat=cells.shape[1]), key=np.count_nonzero))
+    covers = terms @ cells.T == abs(terms).sum(axis=1, keepdims=True)
+    allowed = ~covers[:, votes < 0].any(axis=1)
+    terms, covers, left, chosen = terms[allowed], covers[allowed], votes.clip(0), []
+    while left.sum() > 0.01 * abs(votes).sum():  # a rare exception is not worth a longer rule
+        best = (covers @ left).argmax()
+        chosen.append(terms[best])
+        left = left * ~covers[best]
+    return chosen
+
+
+def _spell(terms: list[Array]) -> str:
+    ands = [[f"{'not ' * int(v < 0)}h{j}" for j, v in enumerate(term, 1) if v] for term in terms]
+    if not ands or not all(ands):  # always false, or always true
+        return "h1 or not h1" if ands else "h1 and not h1"
+    form = "({})" if len(ands) > 1 else "{}"
+    return " or ".join(form.format(" and ".join(p)) if len(p) > 1 else p[0] for p in ands)

@@ -1,0 +1,63 @@
+"""Reading a text network: its embeddings, and each word's share of one prediction."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.pipeline import Pipeline
+
+from .. import checks
+from ..checks import Matrix
+from ..network import Network, backward
+from .neurons import network_of
+from .words import WordShares, collect_shares, label_rows
+
+
+def _network(model: Pipeline) -> Network:
+    if not isinstance(model, Pipeline) or len(model) != 2:
+        raise ValueError("model must be a Pipeline of words and a network: text.network_model().")
+    return network_of(model[-1])
+
+
+def embeddings(model: Pipeline) -> pd.DataFrame:
+    """A row for each word: its column of W(1), with an entry for each hidden neuron."""
+    return pd.DataFrame(_network(model).weights[0][:, 1:].T, model[0].get_feature_names_out())
+
+
+def neighbours(vectors: pd.DataFrame, word: str, n: int = 10) -> pd.Series:
+    """The `n` other rows of `vectors` with the largest cosine to this word's, and those cosines."""
+    checks.whole("n", n)
+    if word not in vectors.index:
+        raise ValueError(f"{word!r} is not in the vocabulary. Try a commoner word, in lower case.")
+    unit = vectors.div(np.maximum(np.linalg.norm(vectors, axis=1), 1e-30), axis=0)
+    return (unit @ unit.loc[word]).drop(word).nlargest(n)
+
+
+def word_statistics(model: Pipeline, X: Matrix, y: ArrayLike) -> pd.DataFrame:
+    """For each word, how many "reviews" in the counts X use it, and their mean "rating"."""
+    present = sparse.csr_array(X > 0).astype(float)
+    reviews = present.sum(axis=0)
+    columns = {"reviews": reviews.astype(int), "rating": y @ present / np.maximum(reviews, 1)}
+    return pd.DataFrame(columns, model[0].get_feature_names_out())
+
+
+def integrated_gradients(model: Pipeline, text: str, steps: int = 200) -> WordShares:
+    """Each word's share of the change in each score, from an empty text to this one.
+
+    All the words are faded in together, and a word's share is its count times the mean slope of
+    the score for that word along the way. For a smooth activation the shares sum to the change
+    within rounding; with ReLU's kinks, more `steps` bring them closer.
+    """
+    checks.whole("steps", steps)
+    whole, x = _network(model), model[0].transform([text])
+    # Words that are absent stay at 0 all the way, so their columns can go.
+    first = whole.weights[0][:, np.r_[0, 1 + x.indices]].astype(float)
+    net = Network([first, *whole.weights[1:]], whole.activation, whole.output)
+    nodes, weights = np.polynomial.legendre.leggauss(steps)
+    signals = net.forward(np.outer((nodes + 1) / 2, x.data)).signals
+    shares = []
+    for one_score in np.eye(net.sizes[-1]):
+        delta = backward(net.weights, net.theta, signals, np.tile(one_score, (steps, 1)))[0]
+        shares.append(weights / 2 @ delta @ first[:, 1:] * x.data)
+    empty = net.scores(np.zeros((1, x.nnz)))[0]
+    return collect_shares(model, text, x, label_rows(np.array(shares)).T, label_rows(empty))
