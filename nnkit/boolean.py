@@ -31,8 +31,8 @@ def compile_formula(formula: str) -> Circuit:
     output, variables = parse(formula)
     weights: list[Array] = []
     gates: list[list[str]] = []
-    top = output.source if isinstance(output.source, Gate) and output.sign > 0 else None
-    layer: list[str | Gate] = [top or Gate("NOT" if output.sign < 0 else "OR", (output,))]
+    top = output.source
+    layer: list[str | Gate] = [top if isinstance(top, Gate) else Gate(top, (Wire(1, top),))]
     # From the output backwards, each layer is whatever the one after it listens to.
     while any(isinstance(node, Gate) for node in layer):
         # A variable that is needed later is handed on by a perceptron with one input.
@@ -42,6 +42,9 @@ def compile_formula(formula: str) -> Circuit:
             layer = [*variables]
         weights.insert(0, _weights(units, layer))
         gates.insert(0, [unit.kind if unit.inputs else "TRUE" for unit in units])
+    if output.sign < 0:  # no signal is ever 0, so negating the last weights negates the answer
+        weights[-1] = 0 - weights[-1]
+        gates[-1] = [{"AND": "NAND", "OR": "NOR"}.get(gates[-1][0], "NOT")]
     return Circuit(weights, variables, gates)
 
 

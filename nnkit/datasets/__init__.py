@@ -1,6 +1,6 @@
 """Data for the lessons: points in the plane, and reviews with star ratings."""
 
-from .corpus import Corpus, load_reviews
+from .corpus import SAMPLE, Corpus, load_reviews
 from .plane import CURVES, FEATURES, POINTS, curve, features, points
 from .review_files import Reviews, read_reviews
 from .table_files import read_table
@@ -9,6 +9,7 @@ __all__ = [
     "CURVES",
     "FEATURES",
     "POINTS",
+    "SAMPLE",
     "Corpus",
     "Reviews",
     "curve",

@@ -28,7 +28,7 @@ def silu_slope(s: Array) -> Array:
 
 
 @exercise(
-    cases=[(SIGNALS,)],
+    cases=[(SIGNALS,), (-abs(SIGNALS[:2]),)],
     mistakes={
         "that counts a neuron that is off for any example. It must be off for all.": (
             lambda S: (S <= 0).any(axis=0).sum()
@@ -38,6 +38,9 @@ def silu_slope(s: Array) -> Array:
         ),
         "a signal of exactly 0 gives no output and no gradient either.": (
             lambda S: (S < 0).all(axis=0).sum()
+        ),
+        "those are signals, not outputs: any that is not positive gives 0.": (
+            lambda S: (S == 0).all(axis=0).sum()
         ),
         "that says which neurons are dead. Count them.": lambda S: (S <= 0).all(axis=0),
     },

@@ -1,19 +1,14 @@
 """Exercises of 07_width_and_depth."""
 
-import numpy as np
-
-from ..checks import Array
 from .checking import exercise
 
-x = np.linspace(-1, 3, 9)
 
-
-def _relu(s: Array) -> Array:
-    return np.maximum(s, 0)
+def _relu(s: float) -> float:
+    return max(s, 0)
 
 
 @exercise(
-    cases=[(x,)],
+    cases=[(x,) for x in (-1.0, 0.5, 1.0, 1.5, 2.0, 3.0)],
     mistakes={
         "it levels off at 1. Subtract twice the second ReLU to turn the slope downwards.": (
             lambda x: _relu(x) - _relu(x - 1)
@@ -27,7 +22,7 @@ def _relu(s: Array) -> Array:
     },
     hint="the slope goes 0, 1, −1, 0. Each change of slope is one ReLU's weight.",
 )
-def triangle(x: Array) -> Array:
+def triangle(x: float) -> float:
     return _relu(x) - 2 * _relu(x - 1) + _relu(x - 2)
 
 

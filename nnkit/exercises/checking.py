@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from inspect import signature
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,9 @@ def check(function: Function) -> None:
         if answer is ...:
             return print(f"○ {name}: not attempted yet.")
         if not _same(answer, task.solution(*deepcopy(case))):
-            return print(f"✗ {name}: {_diagnose(task, case, answer)}\n  Hint: {task.hint}")
+            return print(
+                f"✗ {name}: {_diagnose(task, function, case, answer)}\n  Hint: {task.hint}"
+            )
         if not all(callable(a) or _same(a, b) for a, b in zip(arguments, case)):
             return print(f"✗ {name}: {IN_PLACE}")
     print(f"✓ {name}: correct.")
@@ -85,11 +88,18 @@ def _same(a: Any, b: Any) -> bool:
         return False
 
 
-def _diagnose(task: Exercise, case: tuple[Any, ...], answer: Any) -> str:
+def _diagnose(task: Exercise, function: Function, case: tuple[Any, ...], answer: Any) -> str:
     if answer is None:
         return "it returns nothing. Is `return` missing?"
+    # One array of results identifies a mistake. One number may match it by chance, so try them all.
+    cases = (
+        task.cases
+        if isinstance(answer, Real | np.bool_) or getattr(answer, "ndim", 1) == 0
+        else [case]
+    )
     for diagnosis, mistake in task.mistakes.items():
-        if _same(answer, _attempt(mistake, deepcopy(case))):
+        pairs = ([_attempt(f, deepcopy(c)) for f in (function, mistake)] for c in cases)
+        if all(_same(*pair) for pair in pairs):
             return diagnosis
     if isinstance(answer, Exception):
         power = " In Python a power is **, not ^." * ("xor" in str(answer) or "^" in str(answer))

@@ -9,7 +9,7 @@ Z = np.array([[0.5, -1.0, 0.2], [1.0, 0.0, -0.4], [0.9, 0.4, 0.8], [0.2, -0.2, 1
 
 
 @exercise(
-    cases=[(0.7, 0.6, 0.4, 0.1)],
+    cases=[(0.9, 0.7, 0.45, 0.1)],
     mistakes={
         "that is its gain when it comes first. Average it with its gain when it comes second.": (
             lambda neither, a, b, both: neither - a

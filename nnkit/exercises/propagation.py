@@ -42,11 +42,14 @@ def weight_shapes(sizes: list[int]) -> list[tuple[int, int]]:
         "that is tanh's slope. This layer is ReLU.": (
             lambda delta, W, s: (1 - np.tanh(s) ** 2) * (W[:, 1:].T @ delta)
         ),
+        "the bias node gets no blame: drop column 0 of W.": (
+            lambda delta, W, s: (s > 0) * (W.T @ delta)
+        ),
         "the biases are column 0, not the last one.": (
             lambda delta, W, s: (s > 0) * (W[:, :-1].T @ delta)
         ),
     },
-    hint="only the slope differs from step 3 in `backprop`. What is ReLU's?",
+    hint="only the slope differs from rule 3 in `backprop`. What is ReLU's?",
 )
 def relu_delta(delta: Array, W: Array, s: Array) -> Array:
     return (s > 0) * (W[:, 1:].T @ delta)

@@ -59,5 +59,5 @@ def images(ax: Axes, rows: Array, title: str = "", labels: Sequence[object] = ()
         frame_on=False,
     )
     ax.set_xticks(range(len(labels)), [literal(label) for label in labels])
-    ax.tick_params(length=0)
+    ax.tick_params(length=0, labelsize=8.5)
     ax.set_title(title, loc="left")

@@ -14,6 +14,7 @@ from .learning import PATH
 from .style import INK, literal, number, signed
 
 MOST_LABELS = 20  # with more weights than this their numbers would collide, so lines must do
+BLAME = "#00795A"
 CENTRED: Any = {"ha": "center", "va": "center", "zorder": 4}
 
 
@@ -57,11 +58,11 @@ def worked(
         place = {"offsets": nodes, "offset_transform": ax.transData, "units": "xy"}
         ax.add_collection(EllipseCollection(2 * radius, 2 * radius, 0, **place, **look), False)
         longest = max(len(line) for text in inside[l] for line in text.split("\n"))
-        size = min(10, 3.1 * radius * points / max(longest, 2))
+        size = min(10, 2.8 * radius * points / max(longest, 2))
         for (x, y), text in zip(nodes, inside[l]) if size >= 5 else ():
             ax.text(x, y, literal(text), fontsize=size, **CENTRED)
         for (x, y), text in zip(nodes, below[l]) if l < len(below) else ():
-            ax.text(x, y - radius - 0.036, text, color=PATH, fontsize=9, **CENTRED)
+            ax.text(x, y - radius - 0.036, text, color=BLAME, fontsize=9, **CENTRED)
     for name, (x, y) in zip(names or (), layout.nodes[0]):
         name = name if len(name) <= 6 else name[:5] + "…"
         ax.text(x - layout.radii[0] - 0.02, y, literal(name), ha="right", va="center", fontsize=9)
@@ -71,12 +72,13 @@ def _write_weights(ax: Axes, layout: Layout, l: int, W: Array, G: Any, written: 
     look = {"fontsize": 9, "bbox": {"fc": "white", "ec": "none", "pad": 1}, **CENTRED}
     starts, ends = np.moveaxis(segments(layout, l).reshape(*W.shape, 2, 2), 2, 0)
     for j, i in np.argwhere(written) + [0, 1]:
-        x, y = starts[j, i] + 0.68 * (ends[j, i] - starts[j, i])  # away from where lines cross
+        along = 0.66 if len(W) <= 2 else 0.8  # away from where the lines cross
+        x, y = starts[j, i] + along * (ends[j, i] - starts[j, i])
         ax.text(x, y, short(W[j, i]), **look)
         if G is not None:
-            ax.text(x, y - 0.05, short(G[j, i]), color=PATH, **look)
+            ax.text(x, y - 0.05, f"G = {short(G[j, i])}", color=PATH, **look)
     for j, (x, y) in enumerate(layout.nodes[l + 1] + [0, layout.radii[l + 1] + 0.032]):
         beside = CENTRED | {"fontsize": 9, "ha": "center" if G is None else "right"}
         ax.text(x, y, f"bias {short(W[j, 0])}", **beside)
         if G is not None:
-            ax.text(x + 0.02, y, short(G[j, 0]), color=PATH, **beside | {"ha": "left"})
+            ax.text(x + 0.04, y, f"G = {short(G[j, 0])}", color=PATH, **beside | {"ha": "left"})

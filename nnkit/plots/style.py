@@ -11,7 +11,8 @@ from ..checks import Array
 
 # From Okabe and Ito's palette, whose colours stay apart for colour-blind readers.
 NEGATIVE, POSITIVE = "#E68A00", "#0072B2"
-CLASSES = [NEGATIVE, POSITIVE, "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000"]
+CLASSES = [NEGATIVE, POSITIVE, "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A800", "#000000"]
+CLASSES += ["#882255", "#999999"]  # enough for ten digits; any more classes reuse them
 INK, GREY, FAINT = "#222222", "#707070", "#D5D5D5"
 LINES = [INK, "#CC79A7", "#009E73", "#56B4E9", "#D55E00", GREY]  # curves that have no sign
 SIGNED = LinearSegmentedColormap.from_list("signed", [NEGATIVE, "#FFFFFF", POSITIVE], 255)

@@ -45,11 +45,12 @@ def neuron_words(
     `interpret.embeddings`, above its outgoing weight to each label, from `effects`."""
     outgoing = label_rows(np.asarray(effects))
     for j, (top, bottom) in enumerate(np.transpose(axes)):
-        weights = pd.concat([vectors[j].nlargest(6), vectors[j].nsmallest(6)[::-1]])
+        up, down = vectors[j][vectors[j] > 0].nlargest(6), vectors[j][vectors[j] < 0].nsmallest(6)
+        weights = pd.concat([up, down[::-1]])
         top.barh(range(len(weights)), abs(weights), color=by_sign(weights), alpha=0.35, height=0.85)
         for row, word in enumerate(weights.index):
             top.text(0.03, row, _short(word), va="center", transform=top.get_yaxis_transform())
-        top.set(ylim=(len(weights) - 0.4, -0.6), xticks=[], yticks=[], title=f"neuron {j}")
+        top.set(ylim=(max(len(weights), 1) - 0.4, -0.6), xticks=[], yticks=[], title=f"neuron {j}")
         top.set(ylabel="" if j else "push it down    push it up", frame_on=False)
         bottom.bar(range(len(labels)), outgoing[:, j], color=by_sign(outgoing[:, j]))
         bottom.axhline(0, color=GREY, linewidth=0.6)

@@ -8,12 +8,14 @@ from .descent_panel import descent
 from .embedding_panels import neighbours, review_training
 from .formula_panel import formula
 from .neuron_panels import ablation, two_seeds
+from .own_data_panel import playground
 from .panel import Panel
 from .perceptron_panels import gates, perceptron
-from .playground_panel import bending, group_lasso, initial_weights, playground
+from .playground_panel import bending, group_lasso, initial_weights
 from .propagation_panel import backprop, forward
 from .review_panel import review
 from .softmax_panel import softmax
+from .upload_button import upload
 
 __all__ = [
     "PANELS",
@@ -36,8 +38,9 @@ __all__ = [
     "review_training",
     "softmax",
     "two_seeds",
+    "upload",
 ]
 
 PANELS: dict[str, Callable[..., Panel]] = {
-    name: globals()[name] for name in __all__ if name.islower()
+    name: globals()[name] for name in __all__ if name.islower() and name != "upload"
 }

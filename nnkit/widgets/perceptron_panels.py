@@ -57,6 +57,8 @@ class Perceptron(Player):
         w, culprit, wrong = self.frames[self.now]
         plots.regions(self._plane, lambda X: 10 * with_ones(X) @ w / np.linalg.norm(w))
         plots.points(self._plane, self.X, self.y, size=34)
+        arrow = 1.2 * w[1:] / np.linalg.norm(w[1:])
+        self._plane.arrow(0, 0, *arrow, width=0.03, head_width=0.2, color=PATH, zorder=4)
         self._plane.set_title(f"w = ({', '.join(number(v, '.1f') for v in w)})")
         self._errors.plot(
             [frame[2] for frame in self.frames[: self.now + 1]], "o-", color=PATH, ms=3
@@ -66,8 +68,8 @@ class Perceptron(Player):
         if culprit is None:
             return f"<b>Settled</b> after {counted(self.now, 'correction')}: no mistake is left."
         self._plane.plot(*self.X[culprit], "o", ms=15, mfc="none", mec=INK, mew=1.5, zorder=4)
-        verb = "adds it to" if self.y[culprit] > 0 else "subtracts it from"
-        return f"<b>{wrong}</b> of 40 are wrong. The next step takes the ringed point and {verb} w."
+        verb = "add it to" if self.y[culprit] > 0 else "subtract it from"
+        return f"<b>{wrong}</b> of 40 are wrong. Next: take the ringed point, and {verb} w."
 
 
 class Gates(Panel):

@@ -179,11 +179,6 @@ def group_lasso(**settings: Any) -> Playground:
     return GroupLasso().start(**settings)
 
 
-def playground(**settings: Any) -> Playground:
-    """Train a small network on points in the plane, as in `playground(data="xor", width=3)`."""
-    return Playground().start(**settings)
-
-
 def initial_weights(**settings: Any) -> Playground:
     """The playground with a slider for the size of the initial weights, zero included."""
     main = ("scale", "width", "seed", "learning_rate", "activation", "epochs")

@@ -36,7 +36,7 @@ class Propagation(Player):
             "seed": control.seed(),
         }
         super().__init__(controls, clock="step", height=3.5)
-        self._last, self._ax = last, self.add_axes(0.1, 8.7, 0.05, 0.05)
+        self._last, self._ax = last, self.add_axes(0.05, 8.5, 0.05, 0.05)
 
     def length(self) -> int:
         return self._last
@@ -73,8 +73,8 @@ class Propagation(Player):
                 f"σ({short(s2[0])}) = {short(h[0])}",
             ],
             [
-                f"<b>Loss,</b> −log of the probability given to the true label, y = {y}:",
-                f"−log({'' if y else '1 − '}{short(h[0])}) = {short(net.loss(X, [y]))}",
+                f"<b>Loss,</b> −ln of the probability given to the true label, y = {y}:",
+                f"−ln({'' if y else '1 − '}{short(h[0])}) = {short(net.loss(X, [y]))}",
             ],
             ["<b>The output's δ,</b> prediction − truth:", f"{short(h[0])} − {y} = {short(d2[0])}"],
             [
@@ -107,7 +107,7 @@ class Propagation(Player):
             for deltas, step in [(d1[:0], INPUT), (d1, DELTA1), (d2, DELTA2)]
         ]
         gradients = [G if self.now >= step else None for G, step in zip(self._gradients, (G1, G2))]
-        values = [o0[1:], o1[1:], h][: 1 + (self.now >= O1) + (self.now >= O2)]
+        values = [o0[1:], o1[1:], 2 * h - 1][: 1 + (self.now >= O1) + (self.now >= O2)]
         plots.worked(
             self._ax,
             self.model,
