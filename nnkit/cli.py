@@ -1,0 +1,98 @@
+"""The `nnkit` command: `nnkit lab` and `nnkit figures`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from . import __version__
+
+__all__ = ["main"]
+
+SWITCHES = ("--copy-only", "--no-browser", "--allow-root", "--debug", "-y")  # these take no value
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="nnkit", description="A course on neural networks.")
+    parser.add_argument("--version", action="version", version=f"nnkit {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    summary = "copy the notebooks to DIR and open JupyterLab on the first"
+    epilog = "No file is ever overwritten. Further flags, such as --port=9000, go to JupyterLab."
+    lab = commands.add_parser(
+        "lab", help=summary, description=summary, epilog=epilog, allow_abbrev=False
+    )
+    lab.add_argument(
+        "dir", nargs="?", default="nnkit-notebooks", metavar="DIR", help="default: %(default)s"
+    )
+    lab.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+    summary = "draw the lectures' pictures into DIR, as PNG and SVG"
+    figures = commands.add_parser("figures", help=summary, description=summary)
+    figures.add_argument(
+        "dir", nargs="?", default="figures", metavar="DIR", help="default: %(default)s"
+    )
+    figures.add_argument("--overwrite", action="store_true", help="replace files of the same names")
+
+    options, flags = parser.parse_known_args(
+        _joined(sys.argv[1:] if arguments is None else arguments)
+    )
+    if flags and (options.command != "lab" or options.copy_only or not flags[0].startswith("-")):
+        parser.error(f"unrecognized arguments: {' '.join(flags)}")
+    folder = Path(options.dir).expanduser()
+    try:
+        if options.command == "figures":
+            from .slides import files
+
+            _write(folder, files(), options.overwrite)
+            return 0
+        lessons = notebooks()
+        _write(folder, ((path.name, path.read_bytes()) for path in lessons), overwrite=False)
+    except OSError as error:
+        parser.exit(1, f"nnkit: cannot write to {folder}: {error.strerror}. Name another folder.\n")
+    except ValueError as error:
+        parser.exit(1, f"nnkit: {error}\n")
+    if not options.copy_only:
+        from jupyterlab.labapp import main as jupyterlab
+
+        os.chdir(folder)
+        jupyterlab([lessons[0].name, *flags])
+    return 0
+
+
+def notebooks() -> list[Path]:
+    """The lessons: inside the package when installed from a wheel, beside it in a clone."""
+    package = Path(__file__).parent
+    folder = (
+        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+    )
+    return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+
+
+def _joined(arguments: Sequence[str]) -> list[str]:
+    """Turn JupyterLab's `--port 9000` into `--port=9000`, or 9000 would be taken for DIR."""
+    joined: list[str] = []
+    for argument in arguments:
+        last = joined[-1] if joined and joined[0] == "lab" else ""
+        if (
+            last.startswith("--")
+            and "=" not in last
+            and last not in SWITCHES
+            and argument[:1] != "-"
+        ):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
+
+
+def _write(folder: Path, files: Iterable[tuple[str, bytes]], overwrite: bool) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    written = 0
+    for name, content in files:
+        try:
+            with open(folder / name, "wb" if overwrite else "xb") as file:
+                file.write(content)
+            written += 1
+        except FileExistsError:
+            print(f"Kept your {name}")
+    print(f"Wrote {written} file{'s' * (written != 1)} to {folder}")
