@@ -76,11 +76,20 @@ class Lab:
             spec = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
             code = [nbformat.v4.new_code_cell(cell) for cell in cells]
             nbformat.write(nbformat.v4.new_notebook(cells=code, metadata=spec), self.path)
+        self.load()
+
+    def load(self):
         self.page.goto(f"{self.url}lab/tree/{self.path.name}?reset&token={self.token}")
         self.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
         )
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def output(self, index):
+        return self.page.locator(".jp-CodeCell").nth(index).locator(".jp-OutputArea")
 
     def command(self, name, **arguments):
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"

@@ -1,0 +1,98 @@
+"""What goes wrong with widgets in other courses, tried in a real JupyterLab."""
+
+import subprocess
+import sys
+
+from playwright.sync_api import expect
+
+from nnkit.widgets import PANELS
+
+CUT_OFF = """panel => [...panel.querySelectorAll('.widget-label, .widget-readout, button, label')]
+    .filter(e => e.offsetParent && e.clientWidth && e.scrollWidth > e.clientWidth + 1)
+    .map(e => e.textContent)"""
+
+
+def test_run_all_then_move_every_control_save_and_reopen(lab):
+    lab.open(lesson="01_softmax_regression.ipynb")
+    lab.run_all()
+    for handle in lab.panels.first.locator(".noUi-handle").all():
+        before = lab.picture().get_attribute("src")
+        handle.press("ArrowRight")
+        expect(lab.picture()).not_to_have_attribute("src", before)
+    expect(lab.page.locator(".nnkit-error")).to_have_count(0)
+
+    lab.command("docmanager:save")
+    lab.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+    command = [sys.executable, "-m", "pytest", "--nbval", "-q", lab.path.name]
+    result = subprocess.run(command, cwd=lab.folder, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
+    lab.load()  # its new kernel knows nothing of the widgets
+    cell = lab.page.locator(".jp-CodeCell", has_text="widgets.softmax()")
+    cell.scroll_into_view_if_needed()
+    expect(cell.locator("img:visible")).to_have_count(1)
+    expect(lab.panels).to_have_count(0)
+
+
+def test_two_panels_fast_drags_reruns_and_pyplot(lab):
+    lab.open(
+        "import asyncio, nnkit\nfirst = nnkit.widgets.playground()\nfirst",
+        "nnkit.widgets.playground(epochs=500, batch_size='all')",
+        "print('tasks:', sum('_carry_on' in repr(task) for task in asyncio.all_tasks()))",
+        "import matplotlib.pyplot as plt\n_ = plt.plot([1, 2])",
+        "%matplotlib inline\nnnkit.widgets.activation()",
+        "_ = plt.plot([2, 1])",
+    )
+    lab.run_all()
+    for cell in (3, 5):
+        expect(lab.output(cell).locator("img")).to_have_count(1)
+
+    other = lab.picture(1).get_attribute("src")
+    for _ in range(20):
+        lab.slider("Seed").locator(".noUi-handle").press("ArrowRight")
+    expect(lab.panels.first).to_contain_text("from seed 20")
+    lab.drag("Width", 1)
+    lab.drag("Width", 0)
+    expect(lab.panels.first).to_contain_text("2-1-1")
+    expect(lab.output(0).locator("img:visible")).to_have_count(1)
+    assert lab.picture(1).get_attribute("src") == other
+
+    lab.press("Play", panel=1)
+    lab.run(2)
+    expect(lab.output(2)).to_have_text("tasks: 1")
+    lab.run(1)
+    lab.run(2)
+    expect(lab.output(2)).to_have_text("tasks: 0")
+
+
+def test_labels_are_whole_typed_text_stays_text_and_uploads_arrive(lab, tmp_path):
+    lab.open(
+        "import nnkit\nfor make in nnkit.widgets.PANELS.values():\n    display(make())",
+        "chosen = nnkit.widgets.upload()\nchosen",
+        "print(chosen.path and nnkit.datasets.read_table(chosen.path)[1].tolist())",
+    )
+    lab.run_all()
+    expect(lab.panels).to_have_count(len(PANELS))
+    lab.press("More", panel=list(PANELS).index("playground"))
+    assert [label for panel in lab.panels.all() for label in panel.evaluate(CUT_OFF)] == []
+
+    typed = "<script>window.hit=1</script><img src=x> $a^$ 🙂"
+    for name in ("formula", "neighbours", "review"):
+        panel = lab.panels.nth(list(PANELS).index(name))
+        box, caption = (
+            panel.locator("input[type=text], textarea"),
+            panel.locator(".widget-html").last,
+        )
+        box.fill(typed)
+        expect(caption).to_contain_text("<script>")
+        expect(caption.locator("script, img, mjx-container")).to_have_count(0)
+        box.fill("")
+        expect(caption).not_to_contain_text("<script>")
+    assert lab.page.evaluate("window.hit") is None
+
+    (tmp_path / "mine.csv").write_text("size;kind\n1,5;a\n2,5;b\n")
+    with lab.page.expect_file_chooser() as chooser:
+        lab.page.get_by_role("button", name="Choose a file").click()
+    chooser.value.set_files(tmp_path / "mine.csv")
+    expect(lab.output(1)).to_contain_text("Got mine.csv")
+    lab.run(2)
+    expect(lab.output(2)).to_have_text("['a', 'b']")
