@@ -6,8 +6,26 @@ from dataclasses import dataclass
 from . import headers, numerals
 from .headers import Row
 
-TEXT_NAMES = ("text", "review", "review_text", "review_body", "sentence", "comment", "content")
-LABEL_NAMES = ("stars", "rating", "label", "star_rating", "overall", "sentiment", "score")
+TEXT_NAMES = (
+    "text",
+    "review",
+    "review_text",
+    "review_body",
+    "sentence",
+    "comment",
+    "content",
+    "message",
+)
+LABEL_NAMES = (
+    "stars",
+    "rating",
+    "label",
+    "star_rating",
+    "overall",
+    "sentiment",
+    "score",
+    "category",
+)
 
 
 @dataclass(frozen=True)

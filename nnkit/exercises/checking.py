@@ -1,5 +1,6 @@
 """Runs a student's function beside a solution, and says what kind of mistake it made."""
 
+import re
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
@@ -83,7 +84,9 @@ def _same(a: Any, b: Any) -> bool:
             return bool(a == b)
         if np.shape(a) != np.shape(b):
             return False
-        return np.array_equal(a, b) or np.allclose(a, b, 1e-6, 1e-8, equal_nan=True)
+        if np.asarray(b).dtype.kind in "UO":
+            return bool(np.all(np.asarray(a) == b))
+        return np.allclose(a, b, 1e-6, 1e-8, equal_nan=True)
     except (TypeError, ValueError):
         return False
 
@@ -102,7 +105,9 @@ def _diagnose(task: Exercise, function: Function, case: tuple[Any, ...], answer:
         if all(_same(*pair) for pair in pairs):
             return diagnosis
     if isinstance(answer, Exception):
-        power = " In Python a power is **, not ^." * ("xor" in str(answer) or "^" in str(answer))
+        power = " In Python a power is **, not ^." * bool(
+            re.search(r"'bitwise_xor'|for \^", str(answer))
+        )
         return f"it raised {type(answer).__name__}: {answer}{power}"
     if isinstance(answer, dict | set):
         return f"it returns a {type(answer).__name__}. Return the values alone, in order."

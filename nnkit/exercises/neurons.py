@@ -11,13 +11,15 @@ Z = np.array([[0.5, -1.0, 0.2], [1.0, 0.0, -0.4], [0.9, 0.4, 0.8], [0.2, -0.2, 1
 @exercise(
     cases=[(0.9, 0.7, 0.45, 0.1)],
     mistakes={
-        "that is its gain when it comes first. Average it with its gain when it comes second.": (
+        "that is its gain when it is alone. Average it with its gain as the last one on.": (
             lambda neither, a, b, both: neither - a
         ),
-        "that is its gain when it comes second, as ablation measures. Average both orders.": (
+        "that is its gain as the last one on, which ablation measures. Average both orders.": (
             lambda neither, a, b, both: b - both
         ),
-        "that is neuron B's value.": lambda neither, a, b, both: (neither - b + a - both) / 2,
+        "that is the second neuron's value.": lambda neither, a, b, both: (
+            (neither - b + a - both) / 2
+        ),
         "a fall in the loss counts as positive.": (
             lambda neither, a, b, both: (a - neither + both - b) / 2
         ),
@@ -25,10 +27,10 @@ Z = np.array([[0.5, -1.0, 0.2], [1.0, 0.0, -0.4], [0.9, 0.4, 0.8], [0.2, -0.2, 1
             lambda neither, a, b, both: neither - a + b - both
         ),
     },
-    hint="A is switched on either before B or after it. How far does the loss fall each time?",
+    hint="it is switched on either before the other or after it. How far does the loss fall each time?",
 )
-def shapley_of_a(neither: float, only_a: float, only_b: float, both: float) -> float:
-    return (neither - only_a + only_b - both) / 2
+def shapley_of_first(neither: float, only_first: float, only_second: float, both: float) -> float:
+    return (neither - only_first + only_second - both) / 2
 
 
 @exercise(
@@ -40,6 +42,9 @@ def shapley_of_a(neither: float, only_a: float, only_b: float, both: float) -> f
         ),
         "that has a number for each example. Which axis holds one neuron?": (
             lambda Z, v: (Z * v).std(axis=1)
+        ),
+        "nearly: divide by the number of examples, as NumPy does, and not by one fewer.": (
+            lambda Z, v: (Z * v).std(axis=0, ddof=1)
         ),
         "a size cannot be negative: multiply first, then take the spread.": (
             lambda Z, v: Z.std(axis=0) * v

@@ -20,6 +20,9 @@ TRAIN, TEST = np.array([[1.0, 10], [3, 30], [8, 20]]), np.array([[2.0, 50], [6, 
         "those are the training rows. Scale the test rows.": (
             lambda train, test: (train - train.mean(axis=0)) / train.std(axis=0)
         ),
+        "nearly: scikit-learn's standard deviation divides by n, as NumPy's does (ddof=0).": (
+            lambda train, test: (test - train.mean(axis=0)) / train.std(axis=0, ddof=1)
+        ),
         "divide by the standard deviation, not by the variance.": (
             lambda train, test: (test - train.mean(axis=0)) / train.var(axis=0)
         ),
@@ -38,6 +41,9 @@ def scale_test_rows(train: Array, test: Array) -> Array:
         ),
         "that is the accuracy on the training labels.": (
             lambda train, test: train.count(max(train, key=train.count)) / len(train)
+        ),
+        "== compares a whole list at once. Count the matches, or make it an array.": (
+            lambda train, test: 0.0
         ),
         "that is the label. Return how often it is right.": (
             lambda train, test: max(train, key=train.count)

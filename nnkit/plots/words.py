@@ -49,9 +49,16 @@ def neuron_words(
         weights = pd.concat([up, down[::-1]])
         top.barh(range(len(weights)), abs(weights), color=by_sign(weights), alpha=0.35, height=0.85)
         for row, word in enumerate(weights.index):
-            top.text(0.03, row, _short(word), va="center", transform=top.get_yaxis_transform())
+            arrow = "↑" if weights.iloc[row] > 0 else "↓"
+            top.text(
+                0.03,
+                row,
+                f"{arrow} {_short(word)}",
+                va="center",
+                transform=top.get_yaxis_transform(),
+            )
         top.set(ylim=(max(len(weights), 1) - 0.4, -0.6), xticks=[], yticks=[], title=f"neuron {j}")
-        top.set(ylabel="" if j else "push it down    push it up", frame_on=False)
+        top.set(ylabel="" if j else "what pushes it up or down", frame_on=False)
         bottom.bar(range(len(labels)), outgoing[:, j], color=by_sign(outgoing[:, j]))
         bottom.axhline(0, color=GREY, linewidth=0.6)
         bottom.set_xticks(range(len(labels)), [_short(label_name(label)) for label in labels])

@@ -86,7 +86,7 @@ class ReviewTraining(Trainer):
             "learning_rate": control.learning_rate(0.01, low=0.001, high=1),
             "width": control.width(32, high=64),
             "seed": control.seed(),
-            "epochs": control.whole("Epochs", 5 if len(y) > 5000 else 30, 1, 30),
+            "epochs": control.whole("Epochs", 6 if len(y) > 5000 else 30, 1, 30),
         }
         super().__init__(controls, height=3.0)
         cut, self._loading = len(y) * 9 // 10, loading
@@ -109,11 +109,12 @@ class ReviewTraining(Trainer):
             model.network_ = frame.network
             self._held.append(model.score(*self.test))
         held = self._held[: self.now + 1]
-        series = {"train": [np.nan, *model.history_.get("accuracy", [])], "validation": held}
+        series = {"train": model.history_.get("accuracy", [])[: self.now], "validation": held[1:]}
         self._draw_losses(self._curves)
-        plots.curves(self._accuracy, series, range(len(held)), ylabel="", legend="lower right")
+        plots.curves(self._accuracy, series, marker="o", ylabel="", legend="lower right")
         self._accuracy.set(xlim=self._curves.get_xlim(), xticks=self._curves.get_xticks())
-        self._accuracy.set(ylim=(0, 1.02), title="accuracy")
+        floor = np.floor(10 * min(self._held[1:] or held)) / 10  # epoch 0 would squash the rest
+        self._accuracy.set(ylim=(floor, 1.01), title=f"accuracy: {held[-1]:.1%} on validation")
         best = f"its best was {max(held):.1%}, at epoch {np.argmax(held)}"
         return self._report(f"gets <b>{held[-1]:.1%}</b> of the validation reviews right ({best})")
 

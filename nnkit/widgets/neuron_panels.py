@@ -11,6 +11,7 @@ from .. import interpret, plots
 from ..datasets import points
 from ..estimators import NetworkClassifier, fit_seeds
 from ..network import Network
+from ..plots.plane import grid
 from ..plots.style import FAINT, INK, number
 from . import controls as control
 from .captions import constructor
@@ -152,9 +153,10 @@ class TwoSeeds(Panel):
         )
         self._bars.set_xticks([0, 1], ["as found", "matched"])
         self._bars.legend(loc="lower right", frameon=False, fontsize=9)
-        agreement = np.mean(a.predict(self.X) == b.predict(self.X))
+        plane = grid(30, reach=2.7)
+        agreement = np.mean(a.predict(plane) == b.predict(plane))
         return (
-            f"A and B agree on <b>{agreement:.0%}</b> of the points. Matching takes their neurons' "
+            f"A and B agree on <b>{agreement:.0%}</b> of the plane. Matching takes their neurons' "
             f"correlation from {number(trained[0])} to <b>{trained[1]:.2f}</b>; untrained, it "
             f"reaches <b>{untrained[1]:.2f}</b>."
         )

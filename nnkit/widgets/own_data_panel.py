@@ -28,7 +28,7 @@ def _numbers(X: Any) -> pd.DataFrame:
     for name, column in table.select_dtypes(exclude=["number", "bool"]).items():
         if column.nunique() > MOST_CATEGORIES:
             raise ValueError(
-                f"The column {name!r} has {column.nunique():,} different texts. Drop it."
+                f"The column {name!r} has {column.nunique():,} different texts. Leave it out."
             )
     table = pd.get_dummies(table, prefix_sep=" = ").rename(columns=str)
     if not 2 <= table.shape[1] <= MOST_COLUMNS or not table.columns.is_unique:

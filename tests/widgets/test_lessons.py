@@ -34,7 +34,10 @@ def test_large_formulas_are_drawn_or_declined():
 
 def test_backprop_shows_the_true_gradients_and_keeps_its_step():
     panel = widgets.backprop(seed=3, x1=-1.5, y=0)
-    shown = {text.get_text().replace("−", "-") for text in panel.figure.axes[0].texts}
+    shown = {
+        text.get_text().replace("−", "-").removeprefix("G = ")
+        for text in panel.figure.axes[0].texts
+    }
     gradients = np.concatenate([G.ravel() for G in panel.model.gradients([[-1.5, 2]], [0])])
     assert {f"{g:z.3f}".rstrip("0").rstrip(".") for g in gradients} <= shown
     panel.set(step=1)

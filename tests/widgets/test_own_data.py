@@ -37,7 +37,11 @@ def test_many_rows_columns_and_classes_with_a_constant_column():
         (np.ones((40, 2)), np.ones(40), "only one value"),
         (np.ones((40, 1)), np.arange(40), "2 to 1,000 columns"),
         (np.full((40, 2), np.nan), np.arange(40), "missing values"),
-        (pd.DataFrame({"a": 1, "id": [f"n{i}" for i in range(40)]}), np.arange(40), "'id'.*Drop"),
+        (
+            pd.DataFrame({"a": 1, "id": [f"n{i}" for i in range(40)]}),
+            np.arange(40),
+            "'id'.*Leave it out",
+        ),
     ],
 )
 def test_unusable_data_is_named(X, y, message):

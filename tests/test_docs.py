@@ -1,0 +1,38 @@
+"""The examples in the README and the docs run, and their links lead somewhere."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LESSONS = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+
+
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
+def test_examples_run(page, tmp_path):
+    (tmp_path / "example.py").write_text("\n".join(examples(page)), "utf-8")
+    subprocess.run([sys.executable, "example.py"], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("page", [*PAGES, *LESSONS], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    text = page.read_text("utf-8")
+    if page in LESSONS:  # these are copied on their own, so they may link only to each other
+        cells = [cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "markdown"]
+        text = "".join("".join(cell["source"]) for cell in cells)
+    for link in re.findall(r"\]\(([\w./]+\.\w+)(?:#[\w-]*)?\)", text):
+        assert (page.parent / link).exists() and (page in PAGES or page.parent / link in LESSONS)
+
+
+def test_ci_calls_the_readmes_test_command():
+    command = re.search(r"^.*pytest --nbval$", PAGES[0].read_text("utf-8"), re.MULTILINE)[0]
+    assert command in (ROOT / ".ci" / "run").read_text()
