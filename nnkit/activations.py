@@ -31,6 +31,10 @@ class Activation:
     def derivative(self, s: ArrayLike) -> Array:
         return self._derivative(_floats(s), self.alpha)
 
+    def _slope(self, s: Array, o: Array) -> Array:
+        """θ′(s), given also o = [1, θ(s)]. That spares a second tanh, which is slow."""
+        return 1 - np.square(o[..., 1:]) if self.name == "tanh" else self.derivative(s)
+
     def with_alpha(self, alpha: float) -> "Activation":
         """The same function with another α, which sets its negative half."""
         if self.alpha is None:

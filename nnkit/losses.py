@@ -18,8 +18,14 @@ from .checks import Array
 __all__: list[str] = []
 
 
+def _shifted(s: Array) -> Array:
+    """s minus each example's largest. The shift cancels in softmax, and prevents overflow."""
+    s = np.asfortranarray(s)  # NumPy is slow along many short rows, and quick down a few columns
+    return s - s.max(axis=-1, keepdims=True)
+
+
 def softmax(s: Array) -> Array:
-    e = np.exp(s - s.max(axis=-1, keepdims=True))  # the shift cancels, and prevents overflow
+    e = np.exp(_shifted(s))
     return e / e.sum(axis=-1, keepdims=True)
 
 
@@ -29,13 +35,14 @@ def squared_error(s: Array, Y: Array) -> Array:
 
 def binary_cross_entropy(s: Array, Y: Array) -> Array:
     """−y log σ(s) − (1 − y) log(1 − σ(s)), which is log(1 + exp(s)) − y s."""
-    return (np.logaddexp(0, s) - Y * s).sum(axis=-1)
+    softplus = np.maximum(s, 0) + np.log1p(np.exp(-np.abs(s)))  # this form cannot overflow
+    return (softplus - Y * s).sum(axis=-1)
 
 
 def cross_entropy(s: Array, Y: Array) -> Array:
     """−log softmax(s)[y], which is log Σ exp(s) − s[y]."""
-    s = s - s.max(axis=-1, keepdims=True)
-    return np.log(np.exp(s).sum(axis=-1)) - (Y * s).sum(axis=-1)
+    s = _shifted(s)
+    return np.log(np.exp(s).sum(axis=-1)) - np.einsum("...k,...k->...", Y, s)
 
 
 def mistakes(s: Array, Y: Array) -> Array:

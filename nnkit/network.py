@@ -49,11 +49,17 @@ def forward(weights: list[Array], theta: Activation, output: Output, o0: Matrix)
     return Pass(s, o)
 
 
-def backward(weights: list[Array], theta: Activation, s: list[Array], delta: Array) -> list[Array]:
-    """δ(1) … δ(L), where δ(l) = ∂ℓ/∂s(l), by the chain rule from the last one, `delta`."""
+def backward(
+    weights: list[Array], theta: Activation, s: list[Array], delta: Array, o: Sequence[Matrix] = ()
+) -> list[Array]:
+    """δ(1) … δ(L), where δ(l) = ∂ℓ/∂s(l), by the chain rule from the last one, `delta`.
+
+    The forward pass's outputs `o` only save time.
+    """
     deltas = [delta]
     for l in range(len(weights) - 1, 0, -1):
-        deltas.insert(0, (deltas[0] @ weights[l][..., 1:]) * theta.derivative(s[l - 1]))
+        slope = theta._slope(s[l - 1], o[l]) if o else theta.derivative(s[l - 1])
+        deltas.insert(0, (deltas[0] @ weights[l][..., 1:]) * slope)
     return deltas
 
 
@@ -62,7 +68,7 @@ def gradients(
 ) -> list[Array]:
     """G(l) = δ(l) o(l−1)ᵀ for every layer, averaged over the examples."""
     s, o = state
-    deltas = backward(weights, theta, s, output.delta(o[-1], Y) / Y.shape[-2])
+    deltas = backward(weights, theta, s, output.delta(o[-1], Y) / Y.shape[-2], o)
     return [delta.mT @ before for delta, before in zip(deltas, o)]
 
 
