@@ -17,9 +17,11 @@ EPSILON = 1e-8  # keeps a rate finite while a weight's gradients have all been 0
 
 
 class SGD:
-    """The lectures' rule: W ← W − η G. `part` indexes the part of W that G belongs to."""
+    """The lectures' rule: W ← W − η G."""
 
-    ignores_zeros = True  # a weight whose gradient is 0 stays put, so a step may skip it
+    # The arrays with an entry for each weight, if a gradient of 0 leaves that entry as it is.
+    # A step may then skip the weights of absent words.
+    skippable: tuple[str, ...] = ("W",)
 
     def __init__(self, W: Array, eta: float) -> None:
         self.W, self.eta = W, eta
@@ -27,14 +29,14 @@ class SGD:
     def rate(self) -> Any:
         return self.eta
 
-    def step(self, G: Array, part: Any) -> None:
-        self.W[part] -= self.eta * G
+    def step(self, G: Array) -> None:
+        self.W -= self.eta * G
 
 
 class Momentum(SGD):
     """Follows a fading sum of the gradients: v ← 0.9 v + G, then W ← W − η v."""
 
-    ignores_zeros = False
+    skippable = ()
 
     def __init__(self, W: Array, eta: float) -> None:
         super().__init__(W, eta)
@@ -43,13 +45,15 @@ class Momentum(SGD):
     def rate(self) -> float:
         return self.eta / (1 - 0.9)  # a steady gradient builds up to ten times its size
 
-    def step(self, G: Array, part: Any) -> None:
+    def step(self, G: Array) -> None:
         self.v = 0.9 * self.v + G
         self.W -= self.eta * self.v
 
 
 class Adagrad(SGD):
     """Gives each weight its own rate, η / √(the sum of its squared gradients so far)."""
+
+    skippable = ("W", "squares")
 
     def __init__(self, W: Array, eta: float) -> None:
         super().__init__(W, eta)
@@ -58,15 +62,15 @@ class Adagrad(SGD):
     def rate(self) -> Array:
         return self.eta / np.sqrt(self.squares)
 
-    def step(self, G: Array, part: Any) -> None:
-        self.squares[part] = squares = self.squares[part] + G * G
-        self.W[part] -= self.eta / np.sqrt(squares) * G
+    def step(self, G: Array) -> None:
+        self.squares += G * G
+        self.W -= self.rate() * G
 
 
 class Adam(SGD):
     """Follows a fading mean m of G, at the rate η / √(a fading mean v of G²)."""
 
-    ignores_zeros = False
+    skippable = ()
 
     def __init__(self, W: Array, eta: float) -> None:
         super().__init__(W, eta)
@@ -76,7 +80,7 @@ class Adam(SGD):
         # Dividing by 1 − βᵗ makes up for the zeros that both means start from.
         return self.eta / (np.sqrt(self.v / (1 - 0.999**self.t)) + EPSILON)
 
-    def step(self, G: Array, part: Any) -> None:
+    def step(self, G: Array) -> None:
         self.t += 1
         self.m += (1 - 0.9) * (G - self.m)
         self.v += (1 - 0.999) * (G * G - self.v)

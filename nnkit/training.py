@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from . import checks
 from .checks import Array, Matrix
+from .columns import only_columns, present_columns
 from .losses import OUTPUTS, is_right
 from .network import Network, forward, gradients, with_ones
 from .optimizers import OPTIMIZERS, SGD, Penalty
@@ -16,6 +16,7 @@ from .optimizers import OPTIMIZERS, SGD, Penalty
 __all__ = ["DivergenceError"]
 
 DIVERGED = 1e8  # times the initial loss
+MEASURED_AT_ONCE = 2048  # examples times seeds: few enough for their signals to stay in the cache
 REMEDY = "Lower learning_rate, or scale the inputs (and any numeric targets) to about ±1."
 
 
@@ -98,14 +99,19 @@ def train(runs: list[Run], X: Matrix, Y: Array) -> Iterator[int]:
     splits = {"": np.array([run.rows for run in runs])}
     if recipe.validation_fraction:
         splits["validation_"] = np.array([run.held_rows for run in runs])
+    for rows in splits.values():
+        rows += len(Y) * np.arange(len(runs))[:, None]  # places in a flat (runs, examples) array
+    size = max(MEASURED_AT_ONCE // len(runs), 32)
 
     def measure() -> list[dict[str, float]]:
-        s = forward(weights, theta, output, o0).signals[-1].reshape(len(runs), *Y.shape)
+        blocks = (o0[start : start + size] for start in range(0, len(Y), size))
+        scores = [forward(weights, theta, output, block).signals[-1] for block in blocks]
+        s = np.concatenate(scores, axis=-2).reshape(len(runs), *Y.shape)
         each = {"loss": output.loss(s, Y)}
         if net.output != "identity":
             each["accuracy"] = is_right(s, Y)
         means = {
-            prefix + name: np.take_along_axis(values, rows, axis=1).mean(axis=1).tolist()
+            prefix + name: (values.take(rows).sum(axis=1) / rows.shape[1]).tolist()
             for prefix, rows in splits.items()
             for name, values in each.items()
         }
@@ -117,7 +123,7 @@ def train(runs: list[Run], X: Matrix, Y: Array) -> Iterator[int]:
     for epoch in range(1, recipe.epochs + 1):
         order = _stack([run.rng.permutation(run.rows) for run in runs])
         with np.errstate(over="ignore", invalid="ignore"):  # `record` reports divergence instead
-            run_epoch(net, layers, penalty, o0[order], Y[order], recipe.batch_size)
+            run_epoch(net, layers, penalty, _take(o0, order), _take(Y, order), recipe.batch_size)
             measured = measure()
         for run, figures in zip(runs, measured):
             if not run.stopped:
@@ -133,28 +139,36 @@ def run_epoch(
     """One step for each batch of the shuffled examples: all gradients first, then the updates."""
     theta, output, examples = net.theta, OUTPUTS[net.output], Y.shape[-2]
     size, dense, penalised = batch_size or examples, isinstance(o0, np.ndarray), bool(penalty)
-    skip_absent = not dense and layers[0].ignores_zeros and not penalty.l2
-    weights = [layer.W for layer in layers]
-    parts: list[Any] = [...] * len(layers)
-    for start in range(0, examples, size):
-        rows = slice(start, start + size)
-        batch = o0[..., rows, :] if dense else o0[rows]
-        if skip_absent:  # a word that is not in the batch has the gradient 0
-            batch, words = _present_columns(batch)
-            weights[0], parts[0] = layers[0].W.T.take(words, axis=0).T, np.s_[:, words]
-        state = forward(weights, theta, output, batch)
-        G = gradients(weights, theta, output, state, Y[..., rows, :])
+    skip_absent = not dense and layers[0].skippable and not penalty.l2
+
+    def descend(layers: list[SGD], batch: Matrix, Y: Array) -> None:
+        weights = [layer.W for layer in layers]
+        G = gradients(weights, theta, output, forward(weights, theta, output, batch), Y)
         if penalised:
             penalty.add_gradient(weights, G)
-        for layer, gradient, part in zip(layers, G, parts):
-            layer.step(gradient, part)
+        for layer, gradient in zip(layers, G):
+            layer.step(gradient)
+
+    for start in range(0, examples, size):
+        rows = slice(start, start + size)
+        if skip_absent:  # a word that is not in the batch has the gradient 0
+            batch, words = present_columns(o0, rows)
+            with only_columns(layers[0], words) as first:
+                descend([first, *layers[1:]], batch, Y[rows])
+        else:
+            descend(layers, o0[..., rows, :] if dense else o0[rows], Y[..., rows, :])
         if penalised:
             penalty.shrink(layers)
 
 
+def _take(A: Matrix, order: Array) -> Matrix:
+    """A[order], by the quicker way for each kind of matrix."""
+    return A.take(order, axis=0) if isinstance(A, np.ndarray) else A[order]
+
+
 def _stack(arrays: list[Array]) -> Array:
     """One array with a leading axis for the seeds. A single seed is quicker without that axis."""
-    return np.stack(arrays) if len(arrays) > 1 else arrays[0]
+    return np.array(arrays) if len(arrays) > 1 else arrays[0]
 
 
 def _pool_weights(runs: list[Run], X: Matrix) -> list[Array]:
@@ -166,14 +180,3 @@ def _pool_weights(runs: list[Run], X: Matrix) -> list[Array]:
     for i, run in enumerate(runs):
         run.network.weights = [W[i] if len(runs) > 1 else W for W in weights]
     return weights
-
-
-def _present_columns(batch: Matrix) -> tuple[Matrix, Array]:
-    """A sparse batch without its empty columns, and the indices of the columns that it keeps."""
-    present = np.zeros(batch.shape[1], bool)
-    present[batch.indices] = True
-    columns = np.flatnonzero(present)
-    position = np.empty(batch.shape[1], batch.indices.dtype)
-    position[columns] = np.arange(len(columns))
-    entries = (batch.data, position[batch.indices], batch.indptr)
-    return sparse.csr_array(entries, shape=(batch.shape[0], len(columns))), columns

@@ -135,3 +135,11 @@ def test_divergence_names_the_remedy():
         NetworkRegressor(learning_rate=1e3, random_state=0).fit(X, y)
     with pytest.warns(ConvergenceWarning, match="diverges.*Lower learning_rate"):
         NetworkClassifier(learning_rate=1e3, epochs=5, random_state=0).fit(X, y)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_history_covers_every_example_when_measured_in_blocks(form, monkeypatch):
+    monkeypatch.setattr("nnkit.training.MEASURED_AT_ONCE", 50)
+    for model in fit_seeds(NetworkClassifier((1,), epochs=2), form(X), y, [0, 1]):
+        assert model.history_["loss"][-1] == pytest.approx(model.network_.loss(X, y))
+        assert model.history_["accuracy"][-1] == pytest.approx(model.score(X, y))

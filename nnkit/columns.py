@@ -1,0 +1,43 @@
+"""A step on sparse input needs only the columns that its batch uses: a few words of thousands."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+
+import numpy as np
+from scipy import sparse
+
+from .checks import Array, Matrix
+from .optimizers import SGD
+
+__all__: list[str] = []
+
+
+def present_columns(X: Matrix, rows: slice) -> tuple[Matrix, Array]:
+    """The CSR matrix X[rows] without its empty columns, and the indices of those that it keeps."""
+    starts = X.indptr[rows.start : rows.stop + 1]
+    entries = slice(starts[0], starts[-1])
+    indices = X.indices[entries].astype(np.intp)
+    present = np.zeros(X.shape[1], bool)
+    present[indices] = True
+    columns = np.flatnonzero(present)
+    position = np.empty(X.shape[1], starts.dtype)
+    position[columns] = np.arange(len(columns))
+    batch = (X.data[entries], position.take(indices), starts - starts[0])
+    return sparse.csr_array(batch, shape=(len(starts) - 1, len(columns))), columns
+
+
+@contextmanager
+def only_columns(layer: SGD, columns: Array) -> Iterator[SGD]:
+    """An optimizer for these columns of a Fortran-ordered W. Its steps reach `layer` on exit."""
+    part = copy(layer)
+    for name in layer.skippable:
+        setattr(part, name, getattr(layer, name).T.take(columns, axis=0).T)
+    yield part
+    for name in layer.skippable:
+        _items(getattr(layer, name)).put(columns, _items(getattr(part, name)))
+
+
+def _items(W: Array) -> Array:
+    """W's memory with each column as one item: `put` is twice as quick as `W[:, columns] =`."""
+    return W.T.view(f"V{len(W) * W.itemsize}")
