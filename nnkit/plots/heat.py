@@ -27,10 +27,12 @@ class HeatMaps(Artist):
             return
         context, zoom = renderer.new_gc(), renderer.get_image_magnification()
         context.set_clip_rectangle(self.axes.bbox if self.axes else None)
-        for rgb, (left, right, bottom, top) in zip(self.maps, self.extents):
-            corner, far = self.get_transform().transform([(left, bottom), (right, top)]).round()
-            width, height = np.maximum((far - corner) * zoom, 1).astype(int)
+        ends = np.reshape(self.extents, (-1, 2, 2)).mT.reshape(-1, 2)  # two corners each
+        pixels = self.get_transform().transform(ends).round()
+        corners = pixels[::2]
+        sizes = np.maximum((pixels[1::2] - corners) * zoom, 1).astype(int).tolist()
+        for rgb, corner, size in zip(self.maps, corners, sizes):
             small = Image.fromarray((rgb * 255).round().astype(np.uint8))
-            large = small.resize((width, height), Image.Resampling.BILINEAR).convert("RGBA")
+            large = small.resize(size, Image.Resampling.BILINEAR).convert("RGBA")
             renderer.draw_image(context, *corner, np.array(large))
         context.restore()

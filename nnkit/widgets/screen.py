@@ -14,6 +14,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from .lettering import StampingRenderer
+
 WIDTH = 9.0  # inches, shown at 100 pixels each: the width of a notebook on a small laptop
 ZOOM = 2  # drawn at twice that, to stay sharp on a fine screen or a projector
 
@@ -36,7 +38,8 @@ def _scenery(ax: Axes) -> list[Any]:
 class Screen:
     def __init__(self, height: float) -> None:
         self.figure = Figure((WIDTH, height), dpi=100 * ZOOM, facecolor="white", layout="none")
-        self.canvas = FigureCanvasAgg(self.figure)
+        self._size = FigureCanvasAgg(self.figure).get_width_height()
+        self._renderer = StampingRenderer(*self._size, self.figure.dpi)
         self._background: Any = None
         self._scenery: list[Any] = []
 
@@ -59,23 +62,24 @@ class Screen:
             if (scenery := [_scenery(ax) for ax in self.figure.axes]) != self._scenery:
                 self._draw_background(front)
                 self._scenery = scenery
-            self.canvas.restore_region(self._background)
+            self._renderer.restore_region(self._background)
             for artist in sorted(front, key=Artist.get_zorder):
-                self.figure.draw_artist(artist)
+                artist.draw(self._renderer)
 
     def _draw_background(self, front: list[Artist]) -> None:
         for artist in front:
             artist.set_visible(False)
         try:
-            self.canvas.draw()
-            self._background = self.canvas.copy_from_bbox(self.figure.bbox)
+            self._renderer.clear()
+            self.figure.draw(self._renderer)
+            self._background = self._renderer.copy_from_bbox(self.figure.bbox)
         finally:
             for artist in front:
                 artist.set_visible(True)
 
     def _pixels(self) -> Image.Image:
-        size: Any = self.canvas.get_width_height()
-        return Image.frombuffer("RGBX", size, self.canvas.buffer_rgba(), "raw", "RGBX", 0, 1)
+        pixels = self._renderer.buffer_rgba()
+        return Image.frombuffer("RGBX", self._size, pixels, "raw", "RGBX", 0, 1)
 
     def jpeg(self) -> bytes:
         self._pixels().save(file := BytesIO(), "jpeg", quality=88)
