@@ -39,6 +39,8 @@ def chromium():
 @contextmanager
 def notebook(*cells):
     """A `Lab` in which the cells have run."""
+    from playwright.sync_api import TimeoutError as PageTimeout
+
     from tests.browser import conftest
 
     with ExitStack() as stack:
@@ -49,7 +51,10 @@ def notebook(*cells):
         folders = SimpleNamespace(mktemp=lambda _: Path(stack.enter_context(TemporaryDirectory())))
         browser = fixture(conftest.browser)
         lab = fixture(conftest.lab, browser, fixture(conftest.server, browser, folders))
-        lab.open(*cells)
+        try:
+            lab.open(*cells)
+        except PageTimeout:  # on a busy machine, the first kernel may not report in time
+            lab.open(*cells)
         for index in range(len(cells)):
             lab.run(index)
         lab.page.wait_for_timeout(2000)

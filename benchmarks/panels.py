@@ -33,11 +33,13 @@ async def moves(panel):
 
     It runs in an event loop because only there does a panel leave long work to the background.
     """
-    results = []
+    results, bar, states = [], panel._bar.layout, []
+    bar.observe(lambda change: states.append(change.new), "visibility")
     for name, control in panel.controls.items():
         for value in () if control.disabled else (neighbour(control), control.value):
+            states.clear()
             seconds = timed(partial(setattr, control, "value", value))
-            results.append((seconds, name, panel._bar.layout.visibility == "visible"))
+            results.append((seconds, name, "visible" in states))
     panel.close()
     return results
 
