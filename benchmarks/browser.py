@@ -17,18 +17,20 @@ sys.path.insert(0, {str(Path(__file__).parents[1])!r})
 from benchmarks import interact_peer
 interact_peer.show()"""
 
-# Notes when a key goes down, the screen refreshes that have a newly loaded picture, and the first
-# refresh after a picture is decoded. In Play, `decode` gives up when the next one arrives.
-WATCH = """() => {
+# Notes when a key goes down, and the first screen refresh after each picture is decoded.
+WATCH_MOVES = """() => {
     window.shown = [];
-    window.refreshes = [];
     document.addEventListener("keydown", () => { window.pressed = performance.now() }, true);
     document.addEventListener("load", async event => {
-        if (event.target.tagName != "IMG") return;
-        requestAnimationFrame(time => refreshes.at(-1) == time || refreshes.push(time));
-        await event.target.decode();
+        await event.target.decode?.();
         requestAnimationFrame(() => shown.push(performance.now()));
     }, true);
+}"""
+# Notes the screen refreshes that have a new picture. Asking for `decode` would slow Play down.
+WATCH_PLAY = """() => {
+    window.shown = [];
+    const note = time => shown.at(-1) == time || shown.push(time);
+    document.addEventListener("load", () => requestAnimationFrame(note), true);
 }"""
 
 
@@ -37,8 +39,8 @@ def chromium():
 
 
 @contextmanager
-def notebook(*cells):
-    """A `Lab` in which the cells have run."""
+def notebook(watch, *cells):
+    """A `Lab` in which the cells have run, and then the script `watch`."""
     from playwright.sync_api import TimeoutError as PageTimeout
 
     from tests.browser import conftest
@@ -58,7 +60,7 @@ def notebook(*cells):
         for index in range(len(cells)):
             lab.run(index)
         lab.page.wait_for_timeout(2000)
-        lab.page.evaluate(WATCH)
+        lab.page.evaluate(watch)
         yield lab
 
 
@@ -79,7 +81,7 @@ def slider():
     if not chromium():
         yield [work, "not timed: no Chromium"] + [""] * (len(PEERS) - 2)
         return
-    with notebook(PLAYGROUND, INTERACT) as lab:
+    with notebook(WATCH_MOVES, PLAYGROUND, INTERACT) as lab:
         times = [[move(lab.page, index) for index in (0, 1)] for _ in range(MOVES)]
     a, b = map(median, zip(*times))
     peer, reached = "`interact`, MLPClassifier, a new figure", "60 epochs each"
@@ -92,12 +94,12 @@ def play():
         yield [work, "not timed: no Chromium", "", ""]
         return
     plays = []
-    with notebook(PLAYGROUND) as lab:
+    with notebook(WATCH_PLAY, PLAYGROUND) as lab:
         for _ in range(3):
-            lab.page.evaluate("refreshes.length = 0")
+            lab.page.evaluate("shown.length = 0")
             lab.press("Play")
-            lab.page.wait_for_function("performance.now() - refreshes.at(-1) > 1000", polling=200)
-            shown = lab.page.evaluate("refreshes")
+            lab.page.wait_for_function("performance.now() - shown.at(-1) > 1000", polling=200)
+            shown = lab.page.evaluate("shown")
             plays.append((1000 * (len(shown) - 1) / (shown[-1] - shown[0]), len(shown)))
     rate, frames = sorted(plays)[1]
     yield [work, str(frames), f"**{rate:.1f}**", f"20 {'met' if rate >= 20 else 'missed'}"]
