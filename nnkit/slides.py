@@ -133,8 +133,8 @@ def _animation() -> bytes:
     panel, frames = widgets.playground(width=5, learning_rate=0.2), []
     for epoch in [*range(0, 30, 2), *range(30, 61, 6)]:
         panel.set(epoch=epoch)
-        pixels = Image.fromarray(np.array(panel.figure.canvas.buffer_rgba())).convert("RGB")
-        frames.append(pixels.reduce(2).quantize(200, Image.Quantize.MAXCOVERAGE))
+        panel.figure.savefig(still := BytesIO(), format="png", dpi=100)
+        frames.append(Image.open(still).convert("RGB").quantize(200, Image.Quantize.MAXCOVERAGE))
     panel.close()
     first, *rest = frames
     times = [600, *[200] * (len(rest) - 1), 2000]

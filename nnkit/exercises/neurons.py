@@ -14,7 +14,7 @@ Z = np.array([[0.5, -1.0, 0.2], [1.0, 0.0, -0.4], [0.9, 0.4, 0.8], [0.2, -0.2, 1
         "that is its gain when it is alone. Average it with its gain as the last one on.": (
             lambda neither, a, b, both: neither - a
         ),
-        "that is its gain as the last one on, which ablation measures. Average both orders.": (
+        "that is what ablation measures, its gain as the last one on. Average both.": (
             lambda neither, a, b, both: b - both
         ),
         "that is the second neuron's value.": lambda neither, a, b, both: (
@@ -27,7 +27,7 @@ Z = np.array([[0.5, -1.0, 0.2], [1.0, 0.0, -0.4], [0.9, 0.4, 0.8], [0.2, -0.2, 1
             lambda neither, a, b, both: neither - a + b - both
         ),
     },
-    hint="it is switched on either before the other or after it. How far does the loss fall each time?",
+    hint="it comes on either before the other or after it. How far does the loss fall each time?",
 )
 def shapley_of_first(neither: float, only_first: float, only_second: float, both: float) -> float:
     return (neither - only_first + only_second - both) / 2

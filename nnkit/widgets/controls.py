@@ -64,7 +64,7 @@ def text(
     label: str, value: str, rows: int = 1, columns: int = 2
 ) -> widgets.Text | widgets.Textarea:
     """A box to type in."""
-    look = _look(label) | {"layout": {"width": "auto", "grid_column": f"span {columns}"}}
+    look = _look(label) | {"layout": {"width": "auto", "grid_area": f"auto / span {columns}"}}
     return widgets.Textarea(value, rows=rows, **look) if rows > 1 else widgets.Text(value, **look)
 
 

@@ -111,7 +111,7 @@ class ReviewTraining(Trainer):
         held = self._held[: self.now + 1]
         series = {"train": model.history_.get("accuracy", [])[: self.now], "validation": held[1:]}
         self._draw_losses(self._curves)
-        plots.curves(self._accuracy, series, marker="o", ylabel="", legend="lower right")
+        plots.curves(self._accuracy, series, marker="o", ylabel="", legend="upper left")
         self._accuracy.set(xlim=self._curves.get_xlim(), xticks=self._curves.get_xticks())
         floor = np.floor(10 * min(self._held[1:] or held)) / 10  # epoch 0 would squash the rest
         self._accuracy.set(ylim=(floor, 1.01), title=f"accuracy: {held[-1]:.1%} on validation")

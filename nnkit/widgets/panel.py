@@ -24,8 +24,9 @@ from .screen import WIDTH, ZOOM, Screen
 
 FIRST_SLICE = 0.4  # seconds of work before the first picture; most jobs end within it
 SLICE = 0.15  # seconds of work between later pictures
+PATIENCE = 0.1  # seconds of work before the progress bar shows
 FRAME = 0.04  # the least time from picture to picture: faster would flood the browser
-REST = 0.01  # the least pause between slices, in which the kernel hears clicks
+REST = 0.002  # the least pause between slices, in which the kernel hears clicks
 
 _cells: WeakKeyDictionary["Panel", str] = WeakKeyDictionary()  # the cell that shows each panel
 
@@ -173,10 +174,12 @@ class Panel:
 
     def _advance(self, seconds: float) -> None:
         """Work for so long, then draw. Jupyter would hide an exception here, so show it."""
-        deadline, job, self._job = perf_counter() + seconds, self._job, None
+        began, job, self._job = perf_counter(), self._job, None
         try:
             for done in job or ():
-                if perf_counter() >= deadline:
+                if (spent := perf_counter() - began) >= PATIENCE and seconds:
+                    self._bar.value, self._bar.layout.visibility = round(done, 1), "visible"
+                if spent >= seconds:
                     self._job, self._bar.value = job, done
                     break
             self._render()

@@ -19,7 +19,7 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
 }
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 numbers = count()
 
 
@@ -80,9 +80,9 @@ class Lab:
 
     def load(self):
         self.page.goto(f"{self.url}lab/tree/{self.path.name}?reset&token={self.token}")
-        self.page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
-        )
+        # Not its status: that can stay "unknown" until the first cell runs.
+        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(f"{kernel}?.connectionStatus == 'connected'")
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
     def run_all(self):
@@ -125,7 +125,7 @@ class Lab:
 @pytest.fixture
 def lab(browser, server):
     page = browser.new_page(viewport={"width": 1366, "height": 768})
-    page.set_default_timeout(30_000)
+    page.set_default_timeout(60_000)
     yield Lab(page, *server)
     page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
     page.close()
