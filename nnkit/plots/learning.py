@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from ..checks import Array
@@ -32,7 +33,7 @@ def curves(
         look = {"color": LINES[k % len(LINES)], "linestyle": DASHES[k % len(DASHES)]}
         ax.plot(along, y, label=literal(name), linewidth=1.8, marker=marker, ms=5, **look)
     ax.set(xlabel=xlabel, ylabel=ylabel)
-    if x is None and ax.get_xscale() == "linear":
+    if x is None and isinstance(ax.xaxis.get_major_locator(), MaxNLocator):
         ax.locator_params("x", integer=True)
     ax.set_title(title)
     if legend and len(series) > 1:
