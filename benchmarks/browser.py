@@ -41,8 +41,6 @@ def chromium():
 @contextmanager
 def notebook(watch, *cells):
     """A `Lab` in which the cells have run, and then the script `watch`."""
-    from playwright.sync_api import TimeoutError as PageTimeout
-
     from tests.browser import conftest
 
     with ExitStack() as stack:
@@ -53,10 +51,7 @@ def notebook(watch, *cells):
         folders = SimpleNamespace(mktemp=lambda _: Path(stack.enter_context(TemporaryDirectory())))
         browser = fixture(conftest.browser)
         lab = fixture(conftest.lab, browser, fixture(conftest.server, browser, folders))
-        try:
-            lab.open(*cells)
-        except PageTimeout:  # on a busy machine, the first kernel may not report in time
-            lab.open(*cells)
+        lab.open(*cells)
         for index in range(len(cells)):
             lab.run(index)
         lab.page.wait_for_timeout(2000)
