@@ -31,10 +31,6 @@ class Activation:
     def derivative(self, s: ArrayLike) -> Array:
         return self._derivative(_floats(s), self.alpha)
 
-    def _slope(self, s: Array, o: Array) -> Array:
-        """θ′(s), given also o = [1, θ(s)]. That spares a second tanh, which is slow."""
-        return 1 - np.square(o[..., 1:]) if self.name == "tanh" else self.derivative(s)
-
     def with_alpha(self, alpha: float) -> "Activation":
         """The same function with another α, which sets its negative half."""
         if self.alpha is None:
@@ -91,6 +87,22 @@ ACTIVATIONS: dict[str, Activation] = {
         Activation("sign", lambda s, _: np.sign(s) + (s == 0), lambda s, _: np.zeros_like(s)),
     ]
 }
+
+
+def _quick_tanh(s: Array, _: None) -> Array:
+    """1 − 2 / (1 + exp(2s)), in place. If exp overflows, that still comes to 1."""
+    e = np.exp(s + s)
+    e += ONE
+    return np.subtract(ONE, np.divide(TWO, e, e), e)
+
+
+ONE, TWO = np.array(1.0), np.array(2.0)  # NumPy would convert plain numbers anew at every step
+QUICK_TANH = replace(ACTIVATIONS["tanh"], _function=_quick_tanh)
+
+
+def for_training(theta: Activation, dtype: Any) -> Activation:
+    """θ, or a form of it that differs by under 1e-15: float64 exp takes half the time of tanh."""
+    return QUICK_TANH if theta == ACTIVATIONS["tanh"] and dtype == np.float64 else theta
 
 
 def look_up(activation: str | Activation) -> Activation:

@@ -36,7 +36,8 @@ def with_ones(A: Matrix) -> Matrix:
         ones = sparse.csr_array(np.ones((A.shape[0], 1), A.dtype))
         return sparse.hstack([ones, sparse.csr_array(A)], format="csr")
     o = np.empty((*A.shape[:-1], A.shape[-1] + 1), A.dtype)
-    o[..., 0], o[..., 1:] = 1, A
+    o[..., 0] = 1
+    o[..., 1:] = A
     return o
 
 
@@ -58,8 +59,11 @@ def backward(
     """
     deltas = [delta]
     for l in range(len(weights) - 1, 0, -1):
-        slope = theta._slope(s[l - 1], o[l]) if o else theta.derivative(s[l - 1])
-        deltas.insert(0, (deltas[0] @ weights[l][..., 1:]) * slope)
+        if o and theta.name == "tanh":  # θ′ = 1 − θ², which spares a second, slow tanh
+            delta = ((delta @ weights[l]) * (1.0 - np.square(o[l])))[..., 1:]
+        else:
+            delta = (delta @ weights[l][..., 1:]) * theta.derivative(s[l - 1])
+        deltas.insert(0, delta)
     return deltas
 
 
