@@ -1,4 +1,4 @@
-"""A step on sparse input needs only the columns that its batch uses: a few words of thousands."""
+"""Batches of sparse input. A step needs only the columns in its batch: a few words of thousands."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,17 +13,31 @@ from .optimizers import SGD
 __all__: list[str] = []
 
 
-def present_columns(X: Matrix, rows: slice) -> tuple[Matrix, Array]:
-    """The CSR matrix X[rows] without its empty columns, and the indices of those that it keeps."""
+def _parts(X: Matrix, rows: slice) -> tuple[Array, Array, Array]:
+    """The values, column indices and row starts of the CSR matrix X[rows]."""
     starts = X.indptr[rows.start : rows.stop + 1]
     entries = slice(starts[0], starts[-1])
-    indices = X.indices[entries].astype(np.intp)
+    return X.data[entries], X.indices[entries], starts - starts[0]
+
+
+def some_rows(X: Matrix, rows: slice) -> Matrix:
+    """X[..., rows, :]. SciPy's own slicing would test the column of every entry."""
+    if isinstance(X, np.ndarray):
+        return X[..., rows, :]
+    values, indices, starts = _parts(X, rows)
+    return sparse.csr_array((values, indices, starts), shape=(len(starts) - 1, X.shape[1]))
+
+
+def present_columns(X: Matrix, rows: slice) -> tuple[Matrix, Array]:
+    """The CSR matrix X[rows] without its empty columns, and the indices of those that it keeps."""
+    values, indices, starts = _parts(X, rows)
+    indices = indices.astype(np.intp)
     present = np.zeros(X.shape[1], bool)
     present[indices] = True
     columns = np.flatnonzero(present)
     position = np.empty(X.shape[1], starts.dtype)
     position[columns] = np.arange(len(columns))
-    batch = (X.data[entries], position.take(indices), starts - starts[0])
+    batch = (values, position.take(indices), starts)
     return sparse.csr_array(batch, shape=(len(starts) - 1, len(columns))), columns
 
 

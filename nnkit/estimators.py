@@ -22,7 +22,8 @@ from .checks import Array, Matrix
 from .losses import targets
 from .network import Network
 from .progress_bar import progress
-from .training import REMEDY, Recipe, Run, train
+from .runs import REMEDY, Recipe, Run
+from .training import train
 
 __all__ = ["NetworkClassifier", "NetworkRegressor", "SoftmaxRegression", "fit_seeds"]
 
@@ -124,6 +125,8 @@ class SoftmaxRegression(_Classifier):
 
 
 class _NetworkEstimator(_Estimator):
+    measure_every = 1  # for models that were pickled without this setting
+
     def __init__(
         self,
         hidden: int | Sequence[int] = (8,),
@@ -142,6 +145,7 @@ class _NetworkEstimator(_Estimator):
         validation_fraction: float = 0.0,
         initial_scale: float = 1.0,
         warm_start: bool = False,
+        measure_every: int = 1,
     ) -> None:
         self.hidden = hidden
         self.activation = activation
@@ -158,6 +162,7 @@ class _NetworkEstimator(_Estimator):
         self.validation_fraction = validation_fraction
         self.initial_scale = initial_scale
         self.warm_start = warm_start
+        self.measure_every = measure_every
 
     def fit(self, X: Matrix, y: ArrayLike) -> Self:
         _fit([[self]], *self._prepare(X, y))
@@ -212,10 +217,12 @@ class NetworkClassifier(_Classifier, _NetworkEstimator):
     validation_fraction: set this share aside, stop by its loss, and keep the best epoch's weights.
     initial_scale: the size of the initial weights, as in `Network.random`.
     warm_start: fit again from the present weights, rather than from new ones.
+    measure_every: measure only after every so many epochs, and after the last. It saves a pass
+        through the examples and leaves the steps as they are; `patience` then counts measurements.
     random_state: the seed of the initial weights, the shuffles and the validation split.
 
     Once fitted, it has `classes_`, `network_`, and `history_`: the "loss" (without penalties) and
-    "accuracy" after each epoch, and with a split "validation_loss" and "validation_accuracy".
+    "accuracy" at each measurement, and with a split "validation_loss" and "validation_accuracy".
     """
 
 
@@ -241,7 +248,8 @@ class NetworkRegressor(RegressorMixin, _NetworkEstimator):
 
 
 Model = TypeVar("Model", bound=_NetworkEstimator)
-NUMBERS_AT_ONCE = 2**19  # a bound on a chunk of seeds' signals, so that they stay in the cache
+NUMBERS_AT_ONCE = 2**15  # a bound on one step's signals and weights, so that they stay in the cache
+INPUTS_AT_ONCE = 2**20  # and on the shuffled copies of the data, of which each seed has its own
 
 
 def fit_seeds(estimator: Model, X: Matrix, y: ArrayLike, seeds: Iterable[int]) -> list[Model]:
@@ -252,12 +260,18 @@ def fit_seeds(estimator: Model, X: Matrix, y: ArrayLike, seeds: Iterable[int]) -
         raise ValueError(f"seeds must list the seeds: for {seeds} of them, pass range({seeds}).")
     template = clone(estimator)
     X, Y, output = template._prepare(X, y)
-    nodes = sum(template._start(X, Y, output).network.sizes)
+    size = _seeds_at_once(template._start(X, Y, output), X, Y)
     models = [copy(template).set_params(random_state=seed) for seed in seeds]
-    # Sparse matrices have no third axis, so their seeds take turns.
-    size = 1 if sparse.issparse(X) else max(NUMBERS_AT_ONCE // (len(Y) * nodes), 1)
     _fit([models[start : start + size] for start in range(0, len(models), size)], X, Y, output)
     return models
+
+
+def _seeds_at_once(run: Run, X: Matrix, Y: Array) -> int:
+    if sparse.issparse(X):
+        return 1  # a sparse matrix has no third axis
+    signals = min(run.recipe.batch_size or len(Y), len(Y)) * sum(run.network.sizes)
+    weights = sum(W.size for W in run.network.weights)
+    return max(min(NUMBERS_AT_ONCE // (signals + weights), INPUTS_AT_ONCE // (X.size + Y.size)), 1)
 
 
 def _fit(chunks: Sequence[Sequence[_NetworkEstimator]], X: Matrix, Y: Array, output: str) -> None:

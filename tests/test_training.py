@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -112,7 +114,7 @@ def test_validation_stops_and_restores_the_best_epoch():
 )
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_seeds_together_equal_seeds_alone(model, form, monkeypatch):
-    monkeypatch.setattr("nnkit.estimators.NUMBERS_AT_ONCE", 2100)  # chunks of three, then one
+    monkeypatch.setattr("nnkit.estimators.INPUTS_AT_ONCE", 3 * (X.size + y.size))  # 3 seeds, then 1
     for seed, together in zip(
         [4, 0, 9, 2], fit_seeds(model, form(X), y, [4, 0, 9, 2]), strict=True
     ):
@@ -143,3 +145,43 @@ def test_history_covers_every_example_when_measured_in_blocks(form, monkeypatch)
     for model in fit_seeds(NetworkClassifier((1,), epochs=2), form(X), y, [0, 1]):
         assert model.history_["loss"][-1] == pytest.approx(model.network_.loss(X, y))
         assert model.history_["accuracy"][-1] == pytest.approx(model.score(X, y))
+
+
+def test_seeds_together_round_exactly_as_seeds_alone():
+    """A long run can blow the last digit up into another model."""
+    model = NetworkClassifier((8, 8), optimizer="adam", epochs=20, random_state=1)
+    assert np.array_equal(flat(fit_seeds(model, X, y, range(40))[1]), flat(model.fit(X, y)))
+
+
+@pytest.mark.parametrize("size", [1e-9, 1, 1e4])
+def test_a_step_of_a_tanh_network_is_its_exact_gradient_at_any_size_of_signal(size):
+    model = NetworkClassifier((5, 3), "tanh", "sgd", 0.5, None, 1, random_state=0)
+    net = Network.random([2, 5, 3, 1], seed=0, scale=size)
+    assert model.set_params(initial_scale=size).fit(X, y).network_.activation == "tanh"
+    for W, G, after in zip(net.weights, net.gradients(X, y), model.network_.weights, strict=True):
+        np.testing.assert_allclose(after, W - 0.5 * G, rtol=1e-11, atol=1e-15)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_measuring_less_often_thins_the_history_and_changes_no_step(form):
+    often = NetworkClassifier(epochs=10, random_state=0).fit(form(X), y)
+    seldom = clone(often).set_params(measure_every=4).fit(form(X), y)
+    assert np.array_equal(flat(seldom), flat(often))
+    assert seldom.history_ == {name: [v[3], v[7], v[9]] for name, v in often.history_.items()}
+
+
+def test_measuring_less_often_still_stops_early_and_reports_divergence():
+    model = NetworkClassifier(tol=10, patience=2, measure_every=5, random_state=0)
+    assert len(list(model.staged_fit(X, y))) == 1 + 15
+    with pytest.raises(DivergenceError, match="diverged by epoch 7"):
+        NetworkRegressor(learning_rate=1e3, measure_every=7, random_state=0).fit(X, y)
+    with pytest.raises(ValueError, match="measure_every must be a whole number, 1 or more"):
+        NetworkClassifier(measure_every=0).fit(X, y)
+
+
+def test_a_model_pickled_without_measure_every_opens_and_trains_on():
+    model = NetworkClassifier(epochs=3, random_state=0).fit(X, y)
+    del model.measure_every
+    opened = pickle.loads(pickle.dumps(model))
+    assert opened.get_params()["measure_every"] == 1
+    assert np.array_equal(flat(clone(opened).fit(X, y)), flat(model))
