@@ -1,13 +1,15 @@
 """Neural networks small enough to read: the package behind the nnkit notebooks."""
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from .activations import ACTIVATIONS, Activation
-from .estimators import NetworkClassifier, NetworkRegressor, SoftmaxRegression, fit_seeds
 from .network import Network
 from .progress_bar import progress
 from .training import DivergenceError
+
+if TYPE_CHECKING:
+    from .estimators import NetworkClassifier, NetworkRegressor, SoftmaxRegression, fit_seeds
 
 __version__ = "0.1.0"
 __all__ = [
@@ -22,13 +24,17 @@ __all__ = [
     "progress",
 ]
 
-# Loaded on first use, so that `import nnkit` needs neither matplotlib nor ipywidgets.
+# Loaded on first use, so that `import nnkit` waits for none of scikit-learn, matplotlib and
+# ipywidgets.
 _LAZY = ("boolean", "datasets", "exercises", "interpret", "plots", "text", "widgets")
+_LAZY_FILES = ("estimators", "lbfgs")
 
 
-def __getattr__(name: str) -> ModuleType:
-    if name in _LAZY:
+def __getattr__(name: str) -> Any:
+    if name in _LAZY + _LAZY_FILES:
         return import_module(f"{__name__}.{name}")
+    if name in __all__:
+        return getattr(import_module(f"{__name__}.estimators"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

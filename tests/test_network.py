@@ -94,3 +94,12 @@ def test_bad_input_names_its_cause(call, message):
 def test_importing_loads_no_drawing_library():
     code = "import sys, nnkit; nnkit.text; print({'matplotlib', 'ipywidgets'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_scikit_learn_is_loaded_with_the_first_estimator():
+    code = """import sys, nnkit
+print("sklearn" in sys.modules)
+from nnkit import *
+print("sklearn" in sys.modules, fit_seeds is nnkit.estimators.fit_seeds)"""
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert printed.split() == ["False", "True", "True"]
