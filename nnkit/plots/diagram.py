@@ -10,7 +10,7 @@ from matplotlib.colors import to_rgba_array
 
 from ..checks import Array
 from ..network import Network
-from .heat import HeatMaps
+from .heat import Extent, HeatMaps
 from .plane import grid
 from .style import FAINT, GREY, INK, NEGATIVE, POSITIVE, class_colours, literal, signed
 
@@ -23,6 +23,11 @@ class Layout(NamedTuple):
     nodes: list[Array]  # the centres of each layer's nodes, (D(l), 2), from the top down
     biases: list[Array]  # the centre of each bias node, for the layers 0 to L − 1
     radii: list[float]  # half the side of each layer's nodes
+
+    @property
+    def boxes(self) -> list[Extent]:
+        layers = zip(self.nodes, self.radii)
+        return [(x - r, x + r, y - r, y + r) for nodes, r in layers for x, y in nodes]
 
 
 def lay_out(
@@ -76,10 +81,12 @@ def edges(ax: Axes, weights: Sequence[Array], layout: Layout, plain: bool = Fals
     lines = np.concatenate([segments(layout, l) for l in range(len(weights))])
     look = {"colors": rgba[drawn], "linewidths": 0.25 + boldest * strength[drawn], "zorder": 1}
     ax.add_collection(LineCollection(lines[drawn], **look), autolim=False)
-    if not plain:
-        ax.plot(*np.transpose(layout.biases), "o", ms=12, mfc="white", mec=GREY, mew=0.7, zorder=2)
-        for x, y in layout.biases:
-            ax.text(x, y - 0.002, "1", ha="center", va="center", fontsize=8, color=GREY)
+
+
+def bias_nodes(ax: Axes, layout: Layout) -> None:
+    ax.plot(*np.transpose(layout.biases), "o", ms=12, mfc="white", mec=GREY, mew=0.7, zorder=2)
+    for x, y in layout.biases:
+        ax.text(x, y - 0.002, "1", ha="center", va="center", fontsize=8, color=GREY)
 
 
 def _node_values(net: Network, X: Array) -> list[Array]:
@@ -90,6 +97,30 @@ def _node_values(net: Network, X: Array) -> list[Array]:
     for l in range(1 if bounded else len(maps)):
         maps[l] = maps[l] / np.maximum(np.abs(maps[l]).max(axis=0), 1e-12)
     return [*maps, 2 * o[-1] - 1 if net.output == "sigmoid" else o[-1]]
+
+
+def node_maps(ax: Axes, net: Network, layout: Layout, inputs: Callable[[Array], Array]) -> None:
+    """In each node, its output over the plane. `inputs` turns points into the network's inputs."""
+    side = 24
+    values = np.hstack(_node_values(net, inputs(grid(side)))).T.reshape(-1, side, side)
+    rgb = signed(0.9 * values)
+    if net.output == "softmax":  # each output in its own class's colour
+        classes = net.sizes[-1]
+        ink = 1 - class_colours(classes)[:, None, None]
+        rgb[-classes:] = 1 - values[-classes:, ..., None] * ink
+    HeatMaps(ax, list(rgb), layout.boxes, zorder=2)
+
+
+def skeleton(ax: Axes, sizes: Sequence[int], names: Sequence[str], fill: str = "none") -> Layout:
+    """What training leaves as it is: the nodes, and the inputs' names."""
+    layout = lay_out(ax, sizes, left=0.11 + 0.024 * max(map(len, names)))
+    bias_nodes(ax, layout)
+    squares = [[(a, c), (b, c), (b, d), (a, d)] for a, b, c, d in layout.boxes]
+    boxes = PolyCollection(squares, facecolors=fill, edgecolors=INK, linewidths=0.6, zorder=3)
+    ax.add_collection(boxes, autolim=False)
+    for name, (x, y) in zip(names, layout.nodes[0]):
+        ax.text(x - layout.radii[0] - 0.012, y, literal(name), ha="right", va="center", fontsize=9)
+    return layout
 
 
 def network(
@@ -104,27 +135,7 @@ def network(
     With `maps`, every node shows its output over the plane. If the network's inputs are not just
     x₁ and x₂, pass as `maps` the function that turns points into inputs.
     """
-    names = names or input_names(net)
-    layout = lay_out(ax, net.sizes, left=0.11 + 0.024 * max(map(len, names)))
+    layout = skeleton(ax, net.sizes, names or input_names(net), "none" if maps else FAINT)
     edges(ax, net.weights, layout)
-    extents = [
-        (x - r, x + r, y - r, y + r)
-        for nodes, r in zip(layout.nodes, layout.radii)
-        for x, y in nodes
-    ]
     if maps:
-        side = 24
-        values = np.hstack(_node_values(net, maps(grid(side)) if callable(maps) else grid(side)))
-        values = values.T.reshape(-1, side, side)
-        rgb = signed(0.9 * values)
-        if net.output == "softmax":  # each output in its own class's colour
-            classes = net.sizes[-1]
-            ink = 1 - class_colours(classes)[:, None, None]
-            rgb[-classes:] = 1 - values[-classes:, ..., None] * ink
-        HeatMaps(ax, list(rgb), extents, zorder=2)
-    squares = [[(a, c), (b, c), (b, d), (a, d)] for a, b, c, d in extents]
-    fill = "none" if maps else FAINT
-    boxes = PolyCollection(squares, facecolors=fill, edgecolors=INK, linewidths=0.6, zorder=3)
-    ax.add_collection(boxes, autolim=False)
-    for name, (x, y) in zip(names, layout.nodes[0]):
-        ax.text(x - layout.radii[0] - 0.012, y, literal(name), ha="right", va="center", fontsize=9)
+        node_maps(ax, net, layout, maps if callable(maps) else np.asarray)

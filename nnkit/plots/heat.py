@@ -32,7 +32,16 @@ class HeatMaps(Artist):
         corners = pixels[::2]
         sizes = np.maximum((pixels[1::2] - corners) * zoom, 1).astype(int).tolist()
         for rgb, corner, size in zip(self.maps, corners, sizes):
-            small = Image.fromarray((rgb * 255).round().astype(np.uint8))
-            large = small.resize(size, Image.Resampling.BILINEAR).convert("RGBA")
-            renderer.draw_image(context, *corner, np.array(large))
+            renderer.draw_image(context, *corner, _stretched(rgb, *size))
         context.restore()
+
+
+def _stretched(rgb: Array, width: int, height: int) -> Array:
+    """RGBA bytes. Where samples are many pixels wide, smoothing every second pixel is enough."""
+    step = 2 if width >= 6 * rgb.shape[1] else 1
+    small = Image.fromarray((rgb * 255).round().astype(np.uint8))
+    smooth = small.resize((-(-width // step), -(-height // step)), Image.Resampling.BILINEAR)
+    pixels = np.array(smooth.convert("RGBA")).view(np.uint32)  # one number each copies quicker
+    for axis, size in [(1, width), (0, height)] * (step - 1):
+        pixels = pixels.take(np.arange(size) // step, axis)
+    return pixels.view(np.uint8)

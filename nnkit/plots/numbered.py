@@ -9,7 +9,7 @@ from matplotlib.collections import EllipseCollection
 
 from ..checks import Array
 from ..network import Network
-from .diagram import Layout, edges, input_names, lay_out, segments
+from .diagram import Layout, bias_nodes, edges, input_names, lay_out, segments
 from .learning import PATH
 from .style import INK, literal, number, signed
 
@@ -47,6 +47,8 @@ def worked(
     radius = min(0.125, 0.31 / max(net.sizes)) if roomy else 0.1
     layout = lay_out(ax, net.sizes, 0.34 if names else 0.14, 0.17, gap=0.48, radius=radius)
     edges(ax, net.weights, layout, plain=roomy)
+    if not roomy:
+        bias_nodes(ax, layout)
     if roomy:
         for l, W in enumerate(net.weights):
             G = gradients[l] if l < len(gradients) else None

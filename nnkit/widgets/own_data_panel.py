@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.colors import to_hex
 
-from .. import checks, plots
+from .. import checks
 from ..checks import Array
-from ..plots.plane import REACH, predictions
+from ..plots.plane import REACH
 from ..plots.style import class_colours, literal
 from . import controls as control
 from .playground_panel import Playground
@@ -103,11 +103,11 @@ class OwnData(Playground):
         short = [name if len(name) <= 10 else name[:9] + "…" for name in names]
         return short if len(names) <= 16 else [""]
 
+    def _places(self, X: Array) -> Array:
+        return X[:, :2].clip(0.05 - REACH, REACH - 0.05)
+
     def _draw_plane(self, line: bool) -> None:
-        assert self.test
-        plots.regions(self._plane, lambda X: predictions(self._network, self._inputs(X)), line=line)
-        for (X, y), test in [(self.train, False), (self.test, True)]:
-            plots.points(self._plane, X[:, :2].clip(0.05 - REACH, REACH - 0.05), y, test=test)
+        super()._draw_plane(line)
         across, up = (literal(self.chosen[axis][:28]) for axis in ("across", "up"))
         self._plane.set(xlabel=across, ylabel=up)
 

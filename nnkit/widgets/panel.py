@@ -13,14 +13,12 @@ from weakref import WeakKeyDictionary
 import ipywidgets as widgets
 from IPython import get_ipython
 from IPython.display import display
-from matplotlib import style
 from matplotlib.axes import Axes
 
 from .. import checks
-from ..plots.style import RC
 from ..progress_bar import progress
 from . import controls as control
-from .screen import WIDTH, ZOOM, Screen
+from .screen import WIDTH, ZOOM, Screen, look
 
 FIRST_SLICE = 0.4  # seconds of work before the first picture; most jobs end within it
 SLICE = 0.15  # seconds of work between later pictures
@@ -77,7 +75,7 @@ class Panel:
         """New Axes from `left` to `right`, with margins below and above; all in inches."""
         height = self.figure.get_figheight()
         box = (left / WIDTH, bottom / height, (right - left) / WIDTH, 1 - (bottom + top) / height)
-        with style.context(["default", RC]):
+        with look():
             ax = self.figure.add_axes(box)
             ax.set_title("", y=1)  # a fixed place spares matplotlib the search for one
         return ax
@@ -192,7 +190,7 @@ class Panel:
         self._bar.layout.visibility = "visible" if self._job and seconds else "hidden"
 
     def _render(self) -> None:
-        with style.context(["default", RC]):
+        with look():
             self._screen.wipe()
             caption = self.draw()
             self._screen.paint()

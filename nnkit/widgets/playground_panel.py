@@ -13,6 +13,7 @@ from ..datasets.plane import named_features
 from ..estimators import NetworkClassifier, NetworkRegressor
 from ..interpret import live_neurons
 from ..optimizers import OPTIMIZERS
+from ..plots.diagram import edges, node_maps, skeleton
 from ..plots.plane import predictions
 from . import controls as control
 from .trainer import Trainer
@@ -102,6 +103,7 @@ class Playground(Trainer):
     def draw(self) -> str:
         assert self.test
         regression = self._network.output == "identity"
+        self._screen.keep(self.frames, self._draw_lasting)
         self._draw_plane(line=not regression)
         self._draw_middle()
         self._draw_losses(self._curves)
@@ -112,14 +114,25 @@ class Playground(Trainer):
         )
         return self._report(result.format(f"<b>{test}</b>"))
 
-    def _draw_plane(self, line: bool) -> None:
+    def _draw_lasting(self) -> None:
+        """What is the same at every epoch of a run."""
+        self._draw_points()
+        self._layout = skeleton(self._middle, self._network.sizes, self._names())
+
+    def _draw_points(self) -> None:
         assert self.test
+        for (X, y), test in [(self.train, False), (self.test, True)]:
+            plots.points(self._plane, self._places(X), y, test=test)
+
+    def _places(self, X: Array) -> Array:
+        return X[:, :2]
+
+    def _draw_plane(self, line: bool) -> None:
         plots.regions(self._plane, lambda X: predictions(self._network, self._inputs(X)), line=line)
-        plots.points(self._plane, self.train[0][:, :2], self.train[1])
-        plots.points(self._plane, self.test[0][:, :2], self.test[1], test=True)
 
     def _draw_middle(self) -> None:
-        plots.network(self._middle, self._network, names=self._names(), maps=self._inputs)
+        edges(self._middle, self._network.weights, self._layout)
+        node_maps(self._middle, self._network, self._layout, self._inputs)
         self._middle.set_title(f"the network at epoch {self.now}")
 
     def _names(self) -> list[str]:
@@ -150,8 +163,11 @@ class Bending(Playground):
         self._middle.remove()
         self._middle = self.add_axes(3.6, 6.1, bottom=0.45)
 
-    def _draw_middle(self) -> None:
+    def _draw_lasting(self) -> None:
+        self._draw_points()
         plots.mesh(self._plane)
+
+    def _draw_middle(self) -> None:
         plots.bent_plane(self._middle, self._network, *self.train)
         self._middle.set_title(f"the same mesh at epoch {self.now}")
 

@@ -5,19 +5,35 @@ background, which is drawn anew only when they do change, and the data are drawn
 """
 
 import warnings
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cache
 from io import BytesIO
 from typing import Any
 
+from matplotlib import rc_context, rcParams, style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from ..plots.style import RC
 from .lettering import StampingRenderer
 
 WIDTH = 9.0  # inches, shown at 100 pixels each: the width of a notebook on a small laptop
 ZOOM = 2  # drawn at twice that, to stay sharp on a fine screen or a projector
+
+
+@cache
+def _defaults() -> dict[str, Any]:
+    with style.context(["default", RC]):
+        return {name: rcParams[name] for name in rcParams if name != "backend"}
+
+
+def look() -> AbstractContextManager[None]:
+    """The course's style, whatever the user's. Setting only what differs spares the validation."""
+    return rc_context({k: value for k, value in _defaults().items() if rcParams[k] is not value})
 
 
 def _data(ax: Axes) -> list[Artist]:
@@ -42,12 +58,26 @@ class Screen:
         self._renderer = StampingRenderer(*self._size, self.figure.dpi)
         self._background: Any = None
         self._scenery: list[Any] = []
+        self._kept: set[Artist] = set()
+        self._kept_for: object = None
+
+    def keep(self, owner: object, draw: Callable[[], None]) -> None:
+        """What `draw` adds outlasts `wipe`, and is drawn anew only for another `owner`."""
+        if owner is not self._kept_for:
+            for artist in self._kept:
+                artist.remove()
+            self._kept, self._kept_for, before = set(), None, self._artists()
+            draw()
+            self._kept, self._kept_for = self._artists() - before, owner
+
+    def _artists(self) -> set[Artist]:
+        return {artist for ax in self.figure.axes for artist in _data(ax)}
 
     def wipe(self) -> None:
         """Take the last frame's data off every Axes. Far quicker than `ax.clear()`."""
+        for artist in self._artists() - self._kept:
+            artist.remove()
         for ax in self.figure.axes:
-            for artist in _data(ax):
-                artist.remove()
             ax.containers.clear()
             ax.title.set_text("")
             ax.relim()
