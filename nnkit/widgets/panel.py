@@ -1,32 +1,30 @@
 """What every panel shares: controls above a picture and a caption, kept in step."""
 
 import asyncio
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
-from importlib.resources import files
 from math import inf
+from statistics import median
 from time import perf_counter
 from typing import Any, Self
-from weakref import WeakKeyDictionary
 
 import ipywidgets as widgets
-from IPython import get_ipython
-from IPython.display import display
 from matplotlib.axes import Axes
 
 from .. import checks
 from ..progress_bar import progress
 from . import controls as control
-from .screen import WIDTH, ZOOM, Screen, look
+from . import page
+from .screen import WIDTH, Screen, look
 
 FIRST_SLICE = 0.4  # seconds of work before the first picture; most jobs end within it
 SLICE = 0.15  # seconds of work between later pictures
 PATIENCE = 0.1  # seconds of work before the progress bar shows
 FRAME = 0.04  # the least time from picture to picture: faster would flood the browser
+SLOW = 0.018  # if pictures take longer to draw, a browser on this machine will lag behind Play
 REST = 0.002  # the least pause between slices, in which the kernel hears clicks
-
-_cells: WeakKeyDictionary["Panel", str] = WeakKeyDictionary()  # the cell that shows each panel
 
 
 class Panel:
@@ -55,7 +53,8 @@ class Panel:
         )
         self._job: Iterator[float] | None = None
         self._task: asyncio.Task[None] | None = None
-        self._listening = True
+        self._listening, self._playing = True, False
+        self._sharp_times: deque[float] = deque(maxlen=5)  # of the last pictures but drafts
 
     # What a subclass writes.
 
@@ -109,24 +108,26 @@ class Panel:
         with self._quietly():
             for name, value in settings.items():
                 self.controls[name].value = value
-        self.stop()
+        self._abandon()
         self._job = self.work()
         self.wait()
 
     def wait(self) -> None:
         """Finish any training that is under way."""
         self._cancel_task()
+        self._playing = False
         if self._job:
             self._job = iter(progress(self._job, "Training", unit=" epochs"))
             self._advance(inf)
 
     def stop(self) -> None:
         """Abandon any training or playing that is under way."""
-        self._cancel_task()
-        self._job, self._bar.layout.visibility = None, "hidden"
+        self._abandon()
+        if self._screen.draft:
+            self._advance(0)
 
     def close(self) -> None:
-        self.stop()
+        self._abandon()
         for widget in (*self.controls.values(), self.image, self.widget):
             widget.unobserve_all()
             widget.close()
@@ -143,27 +144,34 @@ class Panel:
             self._listening = before
 
     def _changed(self, name: str) -> None:
-        self._launch(self.work(), FIRST_SLICE, SLICE)
+        self._launch(self.work())
 
-    def _launch(self, job: Iterator[float], first: float, later: float) -> None:
-        """Do a job's first slice now and the rest in the background, if there is an event loop."""
-        self.stop()
-        self._job = job
+    def _launch(self, job: Iterator[float], playing: bool = False) -> None:
+        """Do a job's first slice now and the rest in the background, if there is an event loop.
+
+        While `playing`, every step of the job is a slice of its own, and gets a picture.
+        """
+        self._abandon()
+        self._job, self._playing = job, playing
         try:
             loop = asyncio.get_running_loop()
         except RuntimeError:
             return self.wait()
-        self._advance(first)
+        self._advance(FIRST_SLICE)
         if self._job:
-            self._task = loop.create_task(self._carry_on(later))
+            self._task = loop.create_task(self._carry_on())
 
-    async def _carry_on(self, seconds: float) -> None:
+    async def _carry_on(self) -> None:
         spent = 0.0
         while self._job:
-            await asyncio.sleep(max((FRAME if seconds else self.pace) - spent, REST))
+            await asyncio.sleep(max((self.pace if self._playing else FRAME) - spent, REST))
             began = perf_counter()
-            self._advance(seconds)
+            self._advance(SLICE)
             spent = perf_counter() - began
+
+    def _abandon(self) -> None:
+        self._cancel_task()
+        self._job, self._playing, self._bar.layout.visibility = None, False, "hidden"
 
     def _cancel_task(self) -> None:
         if self._task:
@@ -175,7 +183,10 @@ class Panel:
         began, job, self._job = perf_counter(), self._job, None
         try:
             for done in job or ():
-                if (spent := perf_counter() - began) >= PATIENCE and seconds:
+                if self._playing:
+                    self._job = job
+                    break
+                if (spent := perf_counter() - began) >= PATIENCE:
                     self._bar.value, self._bar.layout.visibility = round(done, 1), "visible"
                 if spent >= seconds:
                     self._job, self._bar.value = job, done
@@ -187,13 +198,18 @@ class Panel:
             self.caption.value = (
                 f'<span class="nnkit-error">{escape(str(error) or repr(error))}</span>'
             )
-        self._bar.layout.visibility = "visible" if self._job and seconds else "hidden"
+        self._bar.layout.visibility = "visible" if self._job and not self._playing else "hidden"
 
     def _render(self) -> None:
+        # On a slow machine, Play keeps its pace with drafts. A picture at rest is always sharp.
+        hurried = self._playing and self._job is not None and self.pace <= FRAME
+        draft, began = hurried and median(self._sharp_times or [0]) > SLOW, perf_counter()
         with look():
             self._screen.wipe()
             caption = self.draw()
-            self._screen.paint()
+            self._screen.paint(draft)
+        if not draft:
+            self._sharp_times.append(perf_counter() - began)
         self.image.value, self.caption.value = self._screen.jpeg(), caption
         self._listing.value = f"<pre>{escape(self.recipe())}</pre>"
 
@@ -203,52 +219,13 @@ class Panel:
         return []
 
     def _lay_out(self) -> widgets.VBox:
-        def grid(controls: dict[str, Any]) -> widgets.GridBox:
-            layout = {"grid_template_columns": "repeat(auto-fill, minmax(max(250px, 30%), 1fr))"}
-            return widgets.GridBox(list(controls.values()), layout=layout)
-
-        folds = {"More": grid(self._more)} if self._more else {}
+        folds = {"More": page.grid(self._more)} if self._more else {}
         folds |= {"Code": self._listing} if type(self).recipe is not Panel.recipe else {}
-        toolbar = self._toolbar() + [_fold(label, content) for label, content in folds.items()]
-        css = files(__package__).joinpath("panel.css").read_text("utf-8")
-        rows = [
-            widgets.HTML(f"<style>{css}</style>", layout={"display": "none"}),
-            grid(self._main),
-            widgets.HBox(toolbar, layout={"justify_content": "flex-end"}),
-            *folds.values(),
-            self._bar,
-            self.image,
-            self.caption,
-        ]
-        box = widgets.VBox(rows, layout={"max_width": f"{100 * WIDTH:.0f}px"})
-        box.add_class("nnkit-panel")
-        return box
+        below = [self._bar, self.image, self.caption]
+        return page.lay_out(page.grid(self._main), self._toolbar(), folds, below)
 
     def _ipython_display_(self) -> None:
-        """The live widget, then a still for readers without a kernel, which panel.css hides."""
-        view = "application/vnd.jupyter.widget-view+json"
-        display({view: self.widget._repr_mimebundle_()[view]}, raw=True)
-        still = {"image/png": self._screen.png(), "text/plain": repr(self)}
-        display(
-            still, raw=True, metadata={"image/png": {"width": int(self.figure.bbox.width / ZOOM)}}
-        )
-        shell = get_ipython()
-        if hasattr(shell, "kernel"):
-            _cells[self] = shell.kernel.get_parent().get("metadata", {}).get("cellId")
-            shell.events.register("pre_run_cell", _stop_replaced)
+        page.show(self, self._screen.png())
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} panel: run this cell in JupyterLab to get its controls>"
-
-
-def _fold(label: str, content: widgets.Widget) -> widgets.ToggleButton:
-    button = widgets.ToggleButton(description=label, layout={"width": "68px", "flex": "none"})
-    widgets.dlink((button, "value"), (content.layout, "display"), lambda on: None if on else "none")
-    return button
-
-
-def _stop_replaced(info: Any) -> None:
-    """Running a cell again removes its panel from view, but would leave it playing."""
-    for panel, cell in list(_cells.items()):
-        if cell and cell == info.cell_id:
-            panel.stop()

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 
 from ..training import DivergenceError
 from . import controls as control
-from .panel import FIRST_SLICE, FRAME, SLICE, Panel
+from .panel import FRAME, Panel
 
 FRAMES_A_PLAY = 120  # a longer run skips epochs, so that any run plays in several seconds
 
@@ -48,17 +48,17 @@ class Player(Panel):
 
     def play(self) -> None:
         """Play on from here; from the end, start over."""
-        self._launch(self._playing(), 0, 0)
+        self._launch(self._film(), playing=True)
 
     def pause(self) -> None:
         self.stop()
 
     def step(self) -> None:
-        self._launch(self._seek(self.now + 1), FIRST_SLICE, SLICE)
+        self._launch(self._seek(self.now + 1))
 
     def reset(self) -> None:
         """Back to the same initial state."""
-        self._launch(self._seek(0), FIRST_SLICE, SLICE)
+        self._launch(self._seek(0))
 
     def set(self, **settings: Any) -> None:
         time = settings.pop(self._clock, None)
@@ -66,7 +66,7 @@ class Player(Panel):
             super().set(**settings)
         if time is not None:
             control.check(self._clock, self.scrubber, time)
-            self._launch(self._seek(time), FIRST_SLICE, SLICE)
+            self._launch(self._seek(time))
             self.wait()
 
     def work(self) -> Iterator[float]:
@@ -93,7 +93,7 @@ class Player(Panel):
             return False
         return True
 
-    def _playing(self) -> Iterator[float]:
+    def _film(self) -> Iterator[float]:
         if self.now >= self.scrubber.max:
             yield from self._seek(0)
             yield 0
@@ -107,7 +107,7 @@ class Player(Panel):
 
     def _changed(self, name: str) -> None:
         if name == self._clock:
-            self._launch(self._seek(self.scrubber.value), FIRST_SLICE, SLICE)
+            self._launch(self._seek(self.scrubber.value))
         else:
             super()._changed(name)
 

@@ -51,13 +51,52 @@ def _scenery(ax: Axes) -> list[Any]:
     return seen
 
 
-class Screen:
-    def __init__(self, height: float) -> None:
-        self.figure = Figure((WIDTH, height), dpi=100 * ZOOM, facecolor="white", layout="none")
-        self._size = FigureCanvasAgg(self.figure).get_width_height()
-        self._renderer = StampingRenderer(*self._size, self.figure.dpi)
+class _Paper:
+    """The figure's pixels at one resolution."""
+
+    def __init__(self, figure: Figure, dpi: int) -> None:
+        self.figure, self.dpi = figure, dpi
+        self._size = tuple(round(inches * dpi) for inches in figure.get_size_inches())
+        self._renderer = StampingRenderer(*self._size, dpi)
         self._background: Any = None
         self._scenery: list[Any] = []
+
+    def paint(self) -> None:
+        if self.figure.dpi != self.dpi:
+            self.figure.dpi = self.dpi
+        axes = [ax for ax in self.figure.axes if ax.get_visible()]
+        front = [artist for ax in axes for artist in (*_data(ax), ax.title) if artist.get_visible()]
+        if (scenery := [_scenery(ax) for ax in self.figure.axes]) != self._scenery:
+            self._draw_background(front)
+            self._scenery = scenery
+        self._renderer.restore_region(self._background)
+        for artist in sorted(front, key=Artist.get_zorder):
+            artist.draw(self._renderer)
+
+    def _draw_background(self, front: list[Artist]) -> None:
+        for artist in front:
+            artist.set_visible(False)
+        try:
+            self._renderer.clear()
+            self.figure.draw(self._renderer)
+            self._background = self._renderer.copy_from_bbox(self.figure.bbox)
+        finally:
+            for artist in front:
+                artist.set_visible(True)
+
+    def pixels(self) -> Image.Image:
+        pixels = self._renderer.buffer_rgba()
+        return Image.frombuffer("RGBX", self._size, pixels, "raw", "RGBX", 0, 1)
+
+
+class Screen:
+    """`draft` says whether the last picture was painted without the ZOOM."""
+
+    def __init__(self, height: float) -> None:
+        self.figure = Figure((WIDTH, height), dpi=100 * ZOOM, facecolor="white", layout="none")
+        FigureCanvasAgg(self.figure)
+        self._papers = {False: _Paper(self.figure, 100 * ZOOM), True: _Paper(self.figure, 100)}
+        self.draft = False
         self._kept: set[Artist] = set()
         self._kept_for: object = None
 
@@ -82,41 +121,21 @@ class Screen:
             ax.title.set_text("")
             ax.relim()
 
-    def paint(self) -> None:
-        axes = [ax for ax in self.figure.axes if ax.get_visible()]
-        front = [artist for ax in axes for artist in (*_data(ax), ax.title) if artist.get_visible()]
+    def paint(self, draft: bool = False) -> None:
+        self.draft = draft
         with warnings.catch_warnings():
-            warnings.filterwarnings(
-                "ignore", "Glyph .* missing"
-            )  # a typed character shows as a box
-            if (scenery := [_scenery(ax) for ax in self.figure.axes]) != self._scenery:
-                self._draw_background(front)
-                self._scenery = scenery
-            self._renderer.restore_region(self._background)
-            for artist in sorted(front, key=Artist.get_zorder):
-                artist.draw(self._renderer)
-
-    def _draw_background(self, front: list[Artist]) -> None:
-        for artist in front:
-            artist.set_visible(False)
-        try:
-            self._renderer.clear()
-            self.figure.draw(self._renderer)
-            self._background = self._renderer.copy_from_bbox(self.figure.bbox)
-        finally:
-            for artist in front:
-                artist.set_visible(True)
-
-    def _pixels(self) -> Image.Image:
-        pixels = self._renderer.buffer_rgba()
-        return Image.frombuffer("RGBX", self._size, pixels, "raw", "RGBX", 0, 1)
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # it shows as a box
+            self._papers[draft].paint()
 
     def jpeg(self) -> bytes:
-        self._pixels().save(file := BytesIO(), "jpeg", quality=88)
+        colours = "4:4:4" if self.draft else "4:2:0"  # either way, one for each pixel as shown
+        self._papers[self.draft].pixels().save(
+            file := BytesIO(), "jpeg", quality=88, subsampling=colours
+        )
         return file.getvalue()
 
     def png(self) -> bytes:
         """In 256 colours, since it is stored in the notebook."""
-        image = self._pixels().convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
-        image.save(file := BytesIO(), "png")
+        image = self._papers[self.draft].pixels().convert("RGB")
+        image.quantize(method=Image.Quantize.MAXCOVERAGE).save(file := BytesIO(), "png")
         return file.getvalue()

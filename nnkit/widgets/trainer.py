@@ -1,15 +1,17 @@
 """A Player whose history is an estimator's training, epoch by epoch."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy, deepcopy
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from sklearn.base import is_classifier
 
-from .. import plots
-from ..network import Network
+from .. import checks, plots
+from ..losses import OUTPUTS, targets
+from ..network import Network, forward, with_ones
 from ..plots.learning import round_up
 from ..plots.style import INK, LINES
 from .captions import DIVERGED, constructor, counted, verdict
@@ -24,8 +26,17 @@ class Frame(NamedTuple):
     test_loss: float
 
 
-def _loss(model: Any, X: Any, y: Any) -> float:
-    return model.network_.loss(X, model.classes_.searchsorted(y) if is_classifier(model) else y)
+def _loss_on(model: Any, X: Any, y: Any) -> Callable[[], float]:
+    """The model's loss at the time of each call. `Network.loss` would check the data each time."""
+    net, labels = model.network_, model.classes_.searchsorted(y) if is_classifier(model) else y
+    o0, output = with_ones(checks.inputs(X, net.sizes[0])), OUTPUTS[net.output]
+    Y = targets(labels, net.output, o0.shape[0], net.sizes[-1])
+
+    def loss() -> float:
+        s = forward(net.weights, net.theta, OUTPUTS["identity"], o0).signals[-1]
+        return float(output.loss(s, Y).mean())
+
+    return loss
 
 
 class Trainer(Player):
@@ -42,13 +53,13 @@ class Trainer(Player):
     def history(self) -> Iterator[Frame]:
         self.chosen = self.settings
         self._estimator = self.prepare().set_params(epochs=10**6)  # the Player decides the end
-        for model in self._estimator.staged_fit(*self.train):
-            net, losses = model.network_, model.history_.get("loss")
-            yield Frame(
-                Network(net.weights, net.activation, net.output),
-                losses[-1] if losses else _loss(model, *self.train),
-                _loss(model, *self.test) if self.test else 0,
-            )
+        stages = self._estimator.staged_fit(*self.train)
+        model = next(stages)
+        test_loss = _loss_on(model, *self.test) if self.test else lambda: 0.0
+        later = (model.history_["loss"][-1] for _ in stages)
+        for train_loss in chain([_loss_on(model, *self.train)()], later):
+            net = model.network_
+            yield Frame(Network(net.weights, net.activation, net.output), train_loss, test_loss())
 
     @property
     def model(self) -> Any:

@@ -104,3 +104,50 @@ def test_a_long_run_shows_progress_and_gives_way(panel, monkeypatch):
         assert len(asyncio.all_tasks()) == 1
 
     asyncio.run(story())
+
+
+def size(panel):
+    return Image.open(BytesIO(panel.image.value)).size
+
+
+@pytest.mark.parametrize(("slow", "moving"), [(0, (900, 310)), (60, (1800, 620))])
+def test_only_a_slow_machine_plays_drafts_and_a_picture_at_rest_is_sharp(
+    panel, monkeypatch, slow, moving
+):
+    monkeypatch.setattr(panel_module, "SLOW", slow)
+    end = bytes(panel.image.value)
+
+    async def story():
+        panel.play()
+        assert size(panel) == moving
+        panel.pause()
+        assert size(panel) == (1800, 620)
+        panel.play()
+        await panel._task
+        assert panel.now == 10 and bytes(panel.image.value) == end
+        panel.play()
+        panel.controls["seed"].value = 1
+        assert size(panel) == (1800, 620) and panel.error is None
+
+    asyncio.run(story())
+
+
+def test_nothing_of_an_earlier_run_or_epoch_stays_in_the_picture(panel):
+    for settings in ({"data": "three", "depth": 2}, {"epoch": 3}, {"data": "xor", "depth": 1}):
+        panel.set(**settings)
+    panel.set(epoch=5)
+    fresh = widgets.playground(epochs=10, data="xor", epoch=5)
+    assert bytes(panel.image.value) == bytes(fresh.image.value)
+
+
+def test_the_users_style_neither_reaches_the_picture_nor_changes(panel):
+    colours = matplotlib.cycler(color=matplotlib.colormaps["viridis"](np.linspace(0, 1, 10)))
+    with matplotlib.rc_context({"axes.prop_cycle": colours, "font.size": 30}):
+        assert bytes(widgets.playground(epochs=10).image.value) == bytes(panel.image.value)
+        assert matplotlib.rcParams["font.size"] == 30
+
+
+def test_the_loss_curves_are_the_networks_losses(panel):
+    for frame in panel.frames:
+        assert frame.train_loss == pytest.approx(frame.network.loss(*panel.train), abs=1e-12)
+        assert frame.test_loss == pytest.approx(frame.network.loss(*panel.test), abs=1e-12)
