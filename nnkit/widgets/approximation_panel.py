@@ -14,7 +14,7 @@ from .trainer import Trainer
 class Approximation(Trainer):
     def __init__(self) -> None:
         controls = {
-            "learning_rate": control.learning_rate(0.05, high=1),
+            "learning_rate": control.learning_rate(0.0501, high=1),
             "width": control.width(3, high=32),
             "seed": control.seed(),
             "curve": control.choice("Curve", "wave", list(CURVES)),

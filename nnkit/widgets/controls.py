@@ -86,9 +86,19 @@ def batch_size(value: int | None, sizes: Iterable[int]) -> widgets.SelectionSlid
 
 def read(control: Any) -> Any:
     """A control's value as its readout shows it, so that what is shown reproduces the run."""
+    return _shown(control, control.value)
+
+
+def _shown(control: Any, value: Any) -> Any:
     if isinstance(control, widgets.FloatLogSlider):
-        return float(f"{control.value:.3g}")
-    return round(control.value, 10) if isinstance(control, widgets.FloatSlider) else control.value
+        return float(f"{value:.3g}")
+    return round(value, 10) if isinstance(control, widgets.FloatSlider) else value
+
+
+def moved(change: Any) -> bool:
+    """Whether a readout changed. On display, the browser turns 0.316 into 0.31622…: no move."""
+    old, new = (_shown(change.owner, value) for value in (change.old, change.new))
+    return not isinstance(new, float) or old != new
 
 
 def check(name: str, control: Any, value: Any) -> None:

@@ -1,6 +1,6 @@
 """The network on reviews: watch it train, and explore the embeddings that it learns."""
 
-from copy import copy
+from collections.abc import Iterator
 from difflib import get_close_matches
 from html import escape
 from typing import Any
@@ -18,7 +18,7 @@ from ..plots.style import literal, tint
 from ..progress_bar import progress
 from . import controls as control
 from .panel import Panel
-from .trainer import Trainer
+from .trainer import Frame, Trainer
 
 ON_THE_MAP = 2000  # the commonest words; a rare word's embedding is mostly its random start
 LOADING = """train = nnkit.datasets.load_reviews().train
@@ -95,7 +95,6 @@ class ReviewTraining(Trainer):
 
     def prepare(self) -> NetworkClassifier:
         chosen = self.chosen
-        self._held: list[float] = []
         return text.network_model()[-1].set_params(
             hidden=(chosen["width"],),
             learning_rate=chosen["learning_rate"],
@@ -103,13 +102,15 @@ class ReviewTraining(Trainer):
             validation_fraction=0.0,
         )
 
+    def history(self) -> Iterator[Frame]:
+        self._held: list[float] = []
+        for frame in super().history():
+            self._held.append(np.mean(self._estimator.predict(self.test[0]) == self.test[1]))
+            yield frame
+
     def draw(self) -> str:
-        model = copy(self._on_show())
-        for frame in self.frames[len(self._held) : self.now + 1]:
-            model.network_ = frame.network
-            self._held.append(model.score(*self.test))
         held = self._held[: self.now + 1]
-        series = {"train": model.history_.get("accuracy", [])[: self.now], "validation": held[1:]}
+        series = {"train": self._on_show().history_.get("accuracy", []), "validation": held[1:]}
         self._draw_losses(self._curves)
         plots.curves(self._accuracy, series, marker="o", ylabel="", legend="upper left")
         self._accuracy.set(xlim=self._curves.get_xlim(), xticks=self._curves.get_xticks())

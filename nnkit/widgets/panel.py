@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from html import escape
 from math import inf
 from statistics import median
@@ -84,7 +85,7 @@ class Panel:
         self.widget = self._lay_out()
         self.set(**settings)
         for name, widget in self.controls.items():
-            widget.observe(lambda _, name=name: self._listening and self._changed(name), "value")
+            widget.observe(partial(self._heard, name), "value")
         return self
 
     # What a student calls.
@@ -142,6 +143,10 @@ class Panel:
             yield
         finally:
             self._listening = before
+
+    def _heard(self, name: str, change: Any) -> None:
+        if self._listening and control.moved(change):
+            self._changed(name)
 
     def _changed(self, name: str) -> None:
         self._launch(self.work())

@@ -21,6 +21,15 @@ def ends(control):
     return [False, True] if isinstance(control.value, bool) else TYPED
 
 
+def starts_at_a_stop(control):
+    """Or else the browser moves it to one, and the panel trains twice."""
+    if not hasattr(control, "step"):
+        return True
+    place = np.log10(control.value) if hasattr(control, "base") else control.value
+    steps = (place - control.min) / control.step
+    return abs(steps - round(steps)) < 0.01
+
+
 def cut_off(figure):
     """Texts that reach beyond the picture."""
     texts = []
@@ -38,6 +47,7 @@ def cut_off(figure):
 def test_every_control_goes_to_both_ends(name):
     panel = PANELS[name]()
     for key, control in panel.controls.items():
+        assert starts_at_a_stop(control), key
         start, pictures = control.value, set()
         for value in ends(control):
             control.value = value

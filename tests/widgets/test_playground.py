@@ -151,3 +151,12 @@ def test_the_loss_curves_are_the_networks_losses(panel):
     for frame in panel.frames:
         assert frame.train_loss == pytest.approx(frame.network.loss(*panel.train), abs=1e-12)
         assert frame.test_loss == pytest.approx(frame.network.loss(*panel.test), abs=1e-12)
+
+
+def test_the_browsers_rounding_of_a_slider_does_not_train_again(panel):
+    panel.set(learning_rate=0.316)
+    frames = panel.frames
+    panel.controls["learning_rate"].value = 10**-0.5
+    assert panel.frames is frames
+    panel.controls["learning_rate"].value = 10**-0.4
+    assert panel.frames is not frames
