@@ -9,7 +9,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from . import browser, imports, panels, scaling, small_network, softmax, sparse_epoch
+from . import browser, imports, notebooks, panels, scaling, small_network, softmax, sparse_epoch
 from .timing import PEERS
 
 USUAL = {
@@ -23,6 +23,7 @@ USUAL = {
     "imports": (imports.COLUMNS, imports.run),
 }
 SLOW = {
+    "notebooks": (notebooks.COLUMNS, notebooks.run),
     "memory": (panels.MEMORY, panels.memory),
     "scaling": (scaling.COLUMNS, scaling.run),
     "solvers": (softmax.SOLVERS, softmax.solvers),
