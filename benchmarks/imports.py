@@ -6,12 +6,16 @@ from functools import partial
 
 from .timing import duration, race
 
-COLUMNS = ["In a new Python", "Time (median of 3)"]
-MODULES = ["nnkit", "sklearn.neural_network", "nnkit.widgets"]
+COLUMNS = ["In a new Python", "Time (median of 5)"]
+LINES = [
+    "import nnkit",
+    "from nnkit import NetworkClassifier",
+    "from sklearn.neural_network import MLPClassifier",
+    "import nnkit.widgets",
+]
 
 
 def run():
-    commands = [[sys.executable, "-c", f"import {name}"] for name in MODULES]
-    times = race([partial(subprocess.run, command, check=True) for command in commands], rounds=3)
-    for name, seconds in zip(MODULES, times):
-        yield [f"`import {name}`", duration(seconds)]
+    jobs = [partial(subprocess.run, [sys.executable, "-c", line], check=True) for line in LINES]
+    for line, seconds in zip(LINES, race(jobs, rounds=5)):
+        yield [f"`{line}`", duration(seconds)]

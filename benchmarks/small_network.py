@@ -1,5 +1,6 @@
 """A 2-8-1 network by plain SGD, for one seed and for many."""
 
+from functools import partial
 from statistics import mean
 
 from sklearn.neural_network import MLPClassifier
@@ -10,7 +11,7 @@ from nnkit.datasets import points
 from .timing import comparison, race
 
 TRAIN, TEST = points("circle", 250), points("circle", 1000, seed=1)
-SEEDS, PEER_SEEDS = 64, 2
+SEEDS, ROUNDS = 64, 8
 
 
 def network(seed=0):
@@ -40,24 +41,31 @@ def accuracies(*sides):
 
 def one_seed():
     ours, theirs = network(), peer()
-    a, b = race([lambda: ours.fit(*TRAIN), lambda: theirs.fit(*TRAIN)], rounds=5)
-    work = "2-8-1 tanh, 250 points, batches of 10, 300 epochs (median of 5)"
+    a, b = race([lambda: ours.fit(*TRAIN), lambda: theirs.fit(*TRAIN)], ROUNDS)
+    work = f"2-8-1 tanh, 250 points, batches of 10, 300 epochs (median of {ROUNDS})"
     yield comparison(work, a, "MLPClassifier", b, accuracies([ours], [theirs]), must=5, aim=14)
 
 
 def many_seeds():
-    return map(_many_seeds, ["float64", "float32"])
+    every, last = "measured after every epoch", "measured after the last epoch alone"
+    yield from _many_seeds("The same for 64 seeds", 10, {every: 1, last: 300}, must=100, aim=250)
+    yield from _many_seeds("64 seeds at the full batch", len(TRAIN[1]), {every: 1})
 
 
-def _many_seeds(dtype):
-    X, y = TRAIN[0].astype(dtype), TRAIN[1]
-    ours, theirs = [], [peer(seed) for seed in range(PEER_SEEDS)]
+def _many_seeds(work, batch_size, variants, **goals):
+    """In each round nnkit fits all the seeds, and the peer the next eighth of them."""
+    theirs = [peer(seed).set_params(batch_size=batch_size) for seed in range(SEEDS)]
+    shares, ours = (theirs[start::ROUNDS] for start in range(ROUNDS)), {}
 
-    def together():
-        ours[:] = fit_seeds(network(), X, y, range(SEEDS))
+    def together(name):
+        model = network().set_params(batch_size=batch_size, measure_every=variants[name])
+        ours[name] = fit_seeds(model, *TRAIN, range(SEEDS))
 
-    a, b = race([together, lambda: [model.fit(X, y) for model in theirs]], rounds=3)
-    work = f"2-8-1 for {SEEDS} seeds, `fit_seeds`, {dtype} (median of 3)"
-    scale = SEEDS // PEER_SEEDS
-    name = f"MLPClassifier: {PEER_SEEDS} fits timed, times {scale}"
-    return comparison(work, a, name, b * scale, accuracies(ours, theirs), must=100, aim=250)
+    def apart():
+        for model in next(shares):
+            model.fit(*TRAIN)
+
+    b, *times = race([apart, *(partial(together, name) for name in variants)], ROUNDS)
+    for name, a in zip(variants, times):
+        label, reached = f"{work}, {name} (median of {ROUNDS})", accuracies(ours[name], theirs)
+        yield comparison(label, a, f"{SEEDS} MLPClassifiers", b * ROUNDS, reached, **goals)

@@ -5,7 +5,6 @@ finds those by trying, and `run` checks that they still hold.
 """
 
 from functools import cache, partial
-from statistics import median
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -14,7 +13,7 @@ from sklearn.metrics import log_loss
 from nnkit import SoftmaxRegression
 
 from .reviews import counts
-from .timing import comparison, duration, timed
+from .timing import comparison, duration, race, timed
 
 GAP = 1e-4
 LADDER = [2e-3, 1e-3, 5e-4, 2e-4, 1e-4, 5e-5, 2e-5, 1e-5, 5e-6, 2e-6, 1e-6]
@@ -35,23 +34,27 @@ def objective(model):
 
 @cache
 def best():
-    return objective(SoftmaxRegression(tol=1e-6).fit(*data()))
+    return objective(SoftmaxRegression(tol=1e-7).fit(*data()))
 
 
 def gap(model):
-    return objective(model) / best() - 1
+    return float(objective(model) / best() - 1)
 
 
 def run():
-    ours = SoftmaxRegression(tol=OUR_TOL)
+    loose, default = SoftmaxRegression(tol=OUR_TOL), SoftmaxRegression()
     theirs = LogisticRegression(solver="newton-cg", tol=PEER_TOL)
-    first, b, *later = (timed(partial(model.fit, *data())) for model in (ours, theirs, ours, ours))
-    a = median([first, *later])
-    gaps = [f"{g:.1e}{' (too far)' * (g > GAP)}" for g in (float(gap(ours)), float(gap(theirs)))]
-    work = f"Softmax regression, C = 1, {counts()[2]}, loosest tol {OUR_TOL:g} (median of 3)"
-    name = f"LogisticRegression, newton-cg, loosest tol {PEER_TOL:g}: one fit timed"
-    reached = f"above the best objective by {'; '.join(gaps)}"
-    yield comparison(work, a, name, b, reached, must=4, aim=10)
+    b, *times = race([partial(model.fit, *data()) for model in (theirs, loose, default)], rounds=3)
+    name = f"LogisticRegression, newton-cg, tol {PEER_TOL:g}"
+    work = f"Softmax regression, C = 1, {counts()[2]}, tol {OUR_TOL:g} (median of 3)"
+    yield comparison(work, times[0], name, b, _reached(loose, theirs), must=4, aim=10)
+    work = f"The same with nnkit's default tol, {default.tol:g}"
+    yield comparison(work, times[1], name, b, _reached(default, theirs))
+
+
+def _reached(*models):
+    gaps = [f"{g:.1e}{' (too far)' * (g > GAP)}" for g in map(gap, models)]
+    return f"above the best objective by {'; '.join(gaps)}"
 
 
 def solvers():
