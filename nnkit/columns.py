@@ -28,6 +28,15 @@ def some_rows(X: Matrix, rows: slice) -> Matrix:
     return sparse.csr_array((values, indices, starts), shape=(len(starts) - 1, X.shape[1]))
 
 
+def row_blocks(X: Matrix, size: int) -> list[Matrix]:
+    """X cut into blocks of `size` rows or more, in the form that is quickest to multiply often."""
+    if isinstance(X, np.ndarray):
+        return np.split(X, range(size, len(X), size))
+    # CSC reads each word's weights once. It has a number for each column, so no fewer entries.
+    size = max(size, X.shape[0] * X.shape[1] // X.nnz)
+    return [some_rows(X, slice(at, at + size)).tocsc() for at in range(0, X.shape[0], size)]
+
+
 def present_columns(X: Matrix, rows: slice) -> tuple[Matrix, Array]:
     """The CSR matrix X[rows] without its empty columns, and the indices of those that it keeps."""
     values, indices, starts = _parts(X, rows)

@@ -60,10 +60,11 @@ class Adagrad(SGD):
         self.squares = np.full_like(W, EPSILON**2)
 
     def rate(self) -> Array:
-        return self.eta / np.sqrt(self.squares)
+        root = np.sqrt(self.squares)
+        return np.divide(self.eta, root, out=root)  # one array fewer to push through the cache
 
     def step(self, G: Array) -> None:
-        self.squares += G * G
+        self.squares += np.square(G)
         self.W -= self.rate() * G
 
 

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from .activations import for_training
 from .checks import Array, Matrix
-from .columns import only_columns, present_columns, some_rows
+from .columns import only_columns, present_columns, row_blocks, some_rows
 from .losses import OUTPUTS, is_right
 from .network import Network, forward, gradients, with_ones
 from .optimizers import OPTIMIZERS, SGD, Penalty
@@ -25,20 +25,21 @@ def train(runs: list[Run], X: Matrix, Y: Array) -> Iterator[int]:
     layers = [OPTIMIZERS[recipe.optimizer](W, float(recipe.learning_rate)) for W in weights]
     penalty = Penalty(float(recipe.l1), float(recipe.l2), float(recipe.group_lasso))
     shuffles = [run.shuffles() for run in runs]
+    blocks = row_blocks(o0, max(MEASURED_AT_ONCE // len(runs), 32))
     splits = {"": np.array([run.rows for run in runs])}
     if recipe.validation_fraction:
         splits["validation_"] = np.array([run.held_rows for run in runs])
     for rows in splits.values():
         rows += len(Y) * np.arange(len(runs))[:, None]  # places in a flat (runs, examples) array
 
-    for run, figures in zip(runs, measure(net, weights, o0, Y, splits)):
+    for run, figures in zip(runs, measure(net, weights, blocks, Y, splits)):
         run.initial_loss = figures["loss"]
     yield 0
     for epoch in range(1, recipe.epochs + 1):
         order = _stack([next(orders) for orders in shuffles])
         run_epoch(net, layers, penalty, _take(o0, order), _take(Y, order), recipe.batch_size)
         if epoch % recipe.measure_every == 0 or epoch == recipe.epochs:
-            for run, figures in zip(runs, measure(net, weights, o0, Y, splits)):
+            for run, figures in zip(runs, measure(net, weights, blocks, Y, splits)):
                 if not run.stopped:
                     run.record(epoch, figures)
         yield epoch
@@ -77,12 +78,10 @@ def run_epoch(
 
 @np.errstate(over="ignore", invalid="ignore")
 def measure(
-    net: Network, weights: list[Array], o0: Matrix, Y: Array, splits: dict[str, Array]
+    net: Network, weights: list[Array], blocks: list[Matrix], Y: Array, splits: dict[str, Array]
 ) -> list[dict[str, float]]:
-    """For each seed, the mean loss and accuracy on each split of the examples."""
+    """For each seed, the mean loss and accuracy on each split. `blocks` together are o(0)."""
     theta, seeds = for_training(net.theta, Y.dtype), len(splits[""])
-    size = max(MEASURED_AT_ONCE // seeds, 32)
-    blocks = (some_rows(o0, slice(start, start + size)) for start in range(0, len(Y), size))
     scores = [forward(weights, theta, OUTPUTS["identity"], block).signals[-1] for block in blocks]
     s = np.concatenate(scores, axis=-2).reshape(seeds, *Y.shape)
     each = {"loss": OUTPUTS[net.output].loss(s, Y)}

@@ -1,4 +1,5 @@
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -145,6 +146,18 @@ def test_history_covers_every_example_when_measured_in_blocks(form, monkeypatch)
     for model in fit_seeds(NetworkClassifier((1,), epochs=2), form(X), y, [0, 1]):
         assert model.history_["loss"][-1] == pytest.approx(model.network_.loss(X, y))
         assert model.history_["accuracy"][-1] == pytest.approx(model.score(X, y))
+
+
+def test_memory_does_not_grow_with_examples_times_words():
+    def peak(size):
+        words = sparse.eye(size, 10 * size, dtype=np.float32, format="csr")
+        tracemalloc.start()
+        NetworkClassifier((2,), batch_size=None, epochs=1).fit(words, np.arange(size) % 2)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(100_000) < 12 * peak(10_000)
 
 
 def test_seeds_together_round_exactly_as_seeds_alone():
