@@ -217,12 +217,14 @@ class NetworkClassifier(_Classifier, _NetworkEstimator):
     validation_fraction: set this share aside, stop by its loss, and keep the best epoch's weights.
     initial_scale: the size of the initial weights, as in `Network.random`.
     warm_start: fit again from the present weights, rather than from new ones.
-    measure_every: measure only after every so many epochs, and after the last. It saves a pass
-        through the examples and leaves the steps as they are; `patience` then counts measurements.
+    measure_every: measure only after every so many epochs, and after the last, which saves time.
+        The steps stay the same. But `tol`, `patience` and the choice of the best epoch see only
+        the measured epochs, so leave it at 1 when stopping early.
     random_state: the seed of the initial weights, the shuffles and the validation split.
 
     Once fitted, it has `classes_`, `network_`, and `history_`: the "loss" (without penalties) and
     "accuracy" at each measurement, and with a split "validation_loss" and "validation_accuracy".
+    It is an empty dict until the first measurement.
     """
 
 

@@ -47,7 +47,7 @@ def train(runs: list[Run], X: Matrix, Y: Array) -> Iterator[int]:
             return
 
 
-@np.errstate(over="ignore", invalid="ignore")  # `Run.record` reports divergence instead
+@np.errstate(all="ignore")  # `Run.record` reports divergence instead
 def run_epoch(
     net: Network, layers: list[SGD], penalty: Penalty, o0: Matrix, Y: Array, batch_size: int | None
 ) -> None:
@@ -76,7 +76,7 @@ def run_epoch(
             penalty.shrink(layers)
 
 
-@np.errstate(over="ignore", invalid="ignore")
+@np.errstate(all="ignore")
 def measure(
     net: Network, weights: list[Array], blocks: list[Matrix], Y: Array, splits: dict[str, Array]
 ) -> list[dict[str, float]]:

@@ -73,20 +73,23 @@ def _one_fewer(model: NetworkClassifier, X: Matrix, y: Array) -> NetworkClassifi
 def _squeezed(model: NetworkClassifier, X: Matrix, y: Array) -> Iterator[NetworkClassifier]:
     """Ever narrower copies, straight from under a growing group lasso."""
     least, full = len(network_of(model).weights) - 1, _size(model)
-    briefly = {"epochs": max(len(model.history_["loss"]) // 4, 1), "validation_fraction": 0}
-    strength, last = MILDEST, full
+    trained = min(len(model.history_["loss"]) * model.measure_every, model.epochs)
+    briefly = {"epochs": max(trained // 4, 1), "validation_fraction": 0}
+    strength, last = MILDEST, full  # `last` is the size of the copy last yielded
     with progress(label="Removing neurons", total=full - least, unit=" neurons") as bar:
         while last > least:
             strength *= 1.4 if _size(model) < full else 2.5  # hurry until the first one dies
             before, model = model, _trained_on(model, X, y, group_lasso=strength, **briefly)
             alive = all(map(len, live_neurons(model)))
-            reached = _size(model) if alive else least - 1
+            reached = _size(model) if alive else least - 1  # a whole layer died: too far
             bar.update(full - max(reached, least) - bar.n)
+            # If the lasso skipped any of the last FEW sizes, fill them in from the copy before.
             while reached < min(_size(before) - 1, max(FEW, least)):
                 before = _one_fewer(before, X, y)
                 if _size(before) <= max(FEW, least):
                     last = _size(before)
                     yield before
+            # Above FEW, only a much narrower copy is worth a trial.
             if alive and reached < last and reached <= max(FEW, 0.6 * last, least):
                 last = reached
                 yield model

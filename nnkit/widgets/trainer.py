@@ -52,7 +52,8 @@ class Trainer(Player):
 
     def history(self) -> Iterator[Frame]:
         self.chosen = self.settings
-        self._estimator = self.prepare().set_params(epochs=10**6)  # the Player decides the end
+        # The Player decides the end.
+        self._estimator = self.prepare().set_params(epochs=10**6, measure_every=1)
         stages = self._estimator.staged_fit(*self.train)
         model = next(stages)
         test_loss = _loss_on(model, *self.test) if self.test else lambda: 0.0

@@ -57,3 +57,13 @@ def test_a_warm_start_goes_on_from_the_weights():
     np.testing.assert_allclose(model.fit(X, y).fit(X, y).network_(X), once.network_(X))
     with pytest.raises(ValueError, match="warm_start=False"):
         model.fit(X[:, :1], y)
+
+
+def test_narrowing_does_not_depend_on_how_often_training_is_measured():
+    X, y = points("xor", n=100)
+    model = NetworkClassifier((3,), optimizer="adam", batch_size=None, epochs=40, random_state=0)
+    often, seldom = (
+        next(interpret.narrowing(model.set_params(measure_every=every).fit(X, y), X, y))
+        for every in (1, 15)
+    )
+    assert np.array_equal(often.network_.weights[0], seldom.network_.weights[0])
