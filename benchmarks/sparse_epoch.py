@@ -46,6 +46,5 @@ def run():
     work = "The same epoch, not measured afterwards"
     yield comparison(work, steps_alone, "the fastest of these", min(times), "", must=3, aim=8)
     if not find_spec("torch"):
-        yield ["The same epoch", "", "PyTorch: not installed, so not timed"] + [""] * (
-            len(PEERS) - 3
-        )
+        row = ["The same epoch", "", "PyTorch: not installed, so not timed"]
+        yield row + [""] * (len(PEERS) - len(row))

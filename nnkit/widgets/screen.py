@@ -103,7 +103,7 @@ class Screen:
     def keep(self, owner: object, draw: Callable[[], None]) -> None:
         """What `draw` adds outlasts `wipe`, and is drawn anew only for another `owner`."""
         if owner is not self._kept_for:
-            for artist in self._kept:
+            for artist in self._kept & self._artists():  # a user may have cleared an Axes
                 artist.remove()
             self._kept, self._kept_for, before = set(), None, self._artists()
             draw()

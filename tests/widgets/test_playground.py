@@ -160,3 +160,9 @@ def test_the_browsers_rounding_of_a_slider_does_not_train_again(panel):
     assert panel.frames is frames
     panel.controls["learning_rate"].value = 10**-0.4
     assert panel.frames is not frames
+
+
+def test_a_panel_recovers_from_a_cleared_axes(panel):
+    panel.figure.axes[0].clear()
+    panel.set(seed=1)
+    assert panel.error is None and len(panel.figure.axes[0].lines) == 4
