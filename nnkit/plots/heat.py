@@ -42,6 +42,6 @@ def _stretched(rgb: Array, width: int, height: int) -> Array:
     small = Image.fromarray((rgb * 255).round().astype(np.uint8))
     smooth = small.resize((-(-width // step), -(-height // step)), Image.Resampling.BILINEAR)
     pixels = np.array(smooth.convert("RGBA")).view(np.uint32)  # one number each copies quicker
-    for axis, size in [(1, width), (0, height)] * (step - 1):
-        pixels = pixels.take(np.arange(size) // step, axis)
+    if step > 1:
+        pixels = pixels.take(np.arange(width) // step, 1).take(np.arange(height) // step, 0)
     return pixels.view(np.uint8)
