@@ -1,6 +1,7 @@
 """Models from raw texts to labels, as unfitted scikit-learn Pipelines."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
@@ -11,6 +12,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import normalize
 
 from ._fitting.settings import Settings
+from ._support import tokens
 from ._support.arrays import Array, Matrix
 from ._support.counting import count
 from .estimators import NetworkClassifier, SoftmaxRegression
@@ -20,16 +22,27 @@ from .optimizers import Adagrad
 __all__ = ["bag_of_words", "linear_model", "network_model", "two_neuron_model"]
 
 # 1 + log(count) for each word and pair in 5 or more texts, scaled to length 1 in each text. The
-# default pattern would drop "!" and the "2" of "2 stars". Adagrad stands in for the usual idf.
-PAIRS: dict[str, Any] = {"token_pattern": r"\w+(?:'\w+)?|[!?.]", "ngram_range": (1, 2)}
-PAIRS |= {"min_df": 5, "sublinear_tf": True}
+# lecture's words would lack "!" and the "2" of "2 stars". Adagrad stands in for the usual idf.
+PAIRS: dict[str, Any] = {"tokenizer": tokens.words_and_stops, "token_pattern": None}
+PAIRS |= {"ngram_range": (1, 2), "min_df": 5, "sublinear_tf": True}
+TOKENIZERS = tokens.words, tokens.words_and_stops
 
 
 class WordCounts(CountVectorizer):
     """A CountVectorizer that needs less memory, and breaks ties between words alphabetically.
 
-    scikit-learn's choice at the `max_features` cut depends on the processor.
+    scikit-learn's choice at the `max_features` cut depends on the processor. With one of nnkit's
+    tokenizers, a text is first spelt plainly, and a `token_pattern` can still overrule the cuts.
     """
+
+    def decode(self, doc: str | bytes) -> str:
+        text = super().decode(doc)
+        return tokens.plain(text) if self.tokenizer in TOKENIZERS else text
+
+    def build_tokenizer(self) -> Callable[[str], list[str]]:
+        if self.token_pattern and self.tokenizer in TOKENIZERS:
+            return re.compile(self.token_pattern).findall
+        return super().build_tokenizer()
 
     def fit_transform(self, raw_documents: Iterable[str], y: Any = None) -> Matrix:
         if self.vocabulary is not None or callable(self.analyzer) or isinstance(raw_documents, str):
@@ -55,10 +68,14 @@ class WordCounts(CountVectorizer):
 class ScaledCounts(TfidfVectorizer, WordCounts):
     """A TfidfVectorizer that counts as WordCounts does."""
 
+    def fit(self, raw_documents: Iterable[str], y: Any = None) -> Self:
+        self.fit_transform(raw_documents, y)
+        return self
+
 
 def bag_of_words() -> CountVectorizer:
     """Counts the words found in 4 or more texts: at most the lecture's 17,490, commonest first."""
-    return WordCounts(min_df=4, max_features=17_490)
+    return WordCounts(tokenizer=tokens.words, token_pattern=None, min_df=4, max_features=17_490)
 
 
 def linear_model(C: float = 1.0) -> Pipeline:
@@ -94,10 +111,6 @@ class TellingTerms(ScaledCounts):
     """Weights a term by how much its use differs between the classes, in place of its idf."""
 
     idf_: Array
-
-    def fit(self, raw_documents: Iterable[str], y: Any = None) -> Self:
-        self.fit_transform(raw_documents, y)
-        return self
 
     def fit_transform(self, raw_documents: Iterable[str], y: Any = None) -> Matrix:
         if y is None:

@@ -1,4 +1,7 @@
-"""Cutting a text into words, for every text model and panel."""
+"""Cutting a text into words, for every text model and panel.
+
+A stored model names its tokenizer here, so a change of rule needs a function of a new name.
+"""
 
 import re
 import unicodedata
@@ -7,7 +10,7 @@ from functools import cache
 from hashlib import blake2b
 
 APOSTROPHES = "’‘‛ʼ′´`＇｀"
-# Vowel signs and accents, which Python's \w leaves out. Later code points hold none of a word's.
+# Vowel signs and accents, which Python's \w leaves out. Beyond U+1F000 are none that matter.
 MARKS = "".join(sign for sign in map(chr, range(0x1F000)) if unicodedata.category(sign)[0] == "M")
 # Where no space says that a word ends, each character counts as one.
 UNSPACED = (
@@ -18,6 +21,8 @@ UNSPACED = (
 CHARACTER = rf"(?=\w)[{UNSPACED}][{MARKS}]*"
 FIRST = rf"[^\W{UNSPACED}]"
 NEXT = rf"(?:{FIRST}|[{MARKS}])"
+LONG_WORD = rf"{FIRST}{NEXT}+|{CHARACTER}"
+WORD_OR_STOP = rf"{FIRST}{NEXT}*(?:'{FIRST}{NEXT}*)?|{CHARACTER}|[!?.]"
 
 
 @cache
@@ -43,14 +48,14 @@ def words(text: str) -> list[str]:
     """The lecture's words in a plain text: no punctuation, and none of one letter."""
     if text.isascii():  # the same rule, several times as quickly
         return re.findall(r"(?a)\w\w+", text)
-    return re.findall(rf"{FIRST}{NEXT}+|{CHARACTER}", text)
+    return re.findall(LONG_WORD, text)
 
 
 def words_and_stops(text: str) -> list[str]:
     """All the words in a plain text, with "wasn't" and the "2" of "2 stars", and each ! ? and ."""
     if text.isascii():
         return re.findall(r"(?a)\w+(?:'\w+)?|[!?.]", text)
-    return re.findall(rf"{FIRST}{NEXT}*(?:'{FIRST}{NEXT}*)?|{CHARACTER}|[!?.]", text)
+    return re.findall(WORD_OR_STOP, text)
 
 
 def fingerprint(text: str) -> Hashable:

@@ -2,16 +2,20 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.pipeline import Pipeline
+from scipy import sparse
+from sklearn.base import is_classifier
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.utils.validation import check_is_fitted
 
 from .._support import checks
 from .._support.arrays import Array, Matrix
 from .._support.formulas import is_straight
 from ..network import Network
-from .conversion import as_network
+from .conversion import _steps, as_network
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +25,8 @@ class WordShares:
     shares: pd.DataFrame  # a row for each known word of the text, a column for each label
     baseline: pd.Series  # the scores of an empty text; for a linear model, the biases
     scores: pd.Series
-    probabilities: pd.Series
-    unknown: list[str]  # words of the text that are not in the vocabulary
+    probabilities: pd.Series  # NaN if the classifier gives none, as with LinearSVC
+    unknown: list[str]  # words of the text that the classifier does not get
 
 
 def label_rows(rows: Array) -> Array:
@@ -30,23 +34,62 @@ def label_rows(rows: Array) -> Array:
     return np.concatenate([-rows / 2, rows / 2]) if len(rows) == 1 else rows
 
 
-def text_network(model: Pipeline) -> Network:
-    """All that follows the first step, which counts the words."""
-    if not isinstance(model, Pipeline) or not hasattr(model[0], "build_analyzer"):
+def text_pipeline(model: Any) -> Pipeline:
+    """A fitted vectorizer, any further steps and a classifier, out of any search or nesting."""
+    steps = _steps(model)
+    if not hasattr(steps[0], "build_analyzer") or not is_classifier(steps[-1]):
         raise ValueError("model must be a Pipeline of words and a classifier, as in nnkit.text.")
-    return as_network(model[-1])
+    if not hasattr(steps[0], "get_feature_names_out"):
+        raise ValueError(f"{type(steps[0]).__name__} keeps no words. Use text.bag_of_words().")
+    check_is_fitted(steps[0], "vocabulary_")
+    return model if isinstance(model, Pipeline) and steps == list(model) else make_pipeline(*steps)
+
+
+def vocabulary(model: Pipeline) -> dict[str, int]:
+    """Each term's place among the classifier's inputs. A step between may drop or rescale terms."""
+    places = model[0].vocabulary_
+    for step in list(model)[1:-1]:
+        if hasattr(step, "get_feature_names_out"):
+            terms = step.get_feature_names_out(sorted(places, key=places.get))
+            if not places.keys() >= set(terms):
+                raise ValueError(f"{type(step).__name__} mixes the words, so none has a weight.")
+            places = {term: place for place, term in enumerate(terms)}
+    return places
+
+
+def term_names(model: Pipeline) -> list[str]:
+    """The classifier's inputs, in their order."""
+    places = vocabulary(model)
+    return sorted(places, key=places.__getitem__)
+
+
+def term_inputs(model: Pipeline, text: str) -> Matrix:
+    """What the classifier gets for one text, as a sparse row."""
+    rows = sparse.csr_matrix(model[:-1].transform([text, ""]))
+    if rows[1].count_nonzero():
+        raise ValueError("A step gives absent words a value. Scale without centring.")
+    return rows[0]
+
+
+def words_of(vectorizer: Any, text: str) -> list[str]:
+    """A text as the vectorizer cuts it, before it drops stop words or forms pairs."""
+    return vectorizer.build_tokenizer()(vectorizer.build_preprocessor()(vectorizer.decode(text)))
 
 
 def is_linear(net: Network) -> bool:
     return len(net.weights) == 1 or is_straight(net.theta)
 
 
-def _weights(model: Pipeline) -> Array:
+def _weights(classifier: Any) -> Array:
     """W, a row for each label, biases in column 0. Layers without a bend multiply into one."""
-    if not isinstance(model, Pipeline) or not hasattr(model[-1], "coef_"):
-        net = text_network(model)
-    else:
-        net = Network([np.column_stack([model[-1].intercept_, model[-1].coef_])])
+    if hasattr(classifier, "support_") and len(classifier.classes_) > 2:
+        raise ValueError("An SVC has weights for pairs of labels, not for each. Use LinearSVC.")
+    if hasattr(classifier, "coef_"):
+        coef = classifier.coef_
+        coef = coef.toarray() if sparse.issparse(coef) else np.atleast_2d(coef)
+        biases = np.broadcast_to(classifier.intercept_, len(coef))
+        return label_rows(np.column_stack([biases, coef]).astype(float))
+    net = as_network(classifier)
     if not is_linear(net):
         raise ValueError("Only a linear model has one weight a word. Use integrated_gradients.")
     W, slope = net.weights[0].astype(float), float(net.theta(np.ones(1))[0])
@@ -58,14 +101,15 @@ def _weights(model: Pipeline) -> Array:
 def top_words(model: Pipeline, n: int = 10) -> dict[object, pd.Series]:
     """For each label, the `n` largest weights in falling order, indexed by their words."""
     checks.whole("n", n)
-    weights = pd.DataFrame(_weights(model)[:, 1:].T, model[0].get_feature_names_out())
+    model = text_pipeline(model)
+    weights = pd.DataFrame(_weights(model[-1])[:, 1:].T, term_names(model))
     return {label: weights[k].nlargest(n) for k, label in enumerate(model.classes_.tolist())}
 
 
 def word_shares(model: Pipeline, text: str) -> WordShares:
     """Each word's share of each label's score: its count times its weight."""
-    W = _weights(model)
-    x = model[:-1].transform([text])
+    model = text_pipeline(model)
+    W, x = _weights(model[-1]), term_inputs(model, text)
     return collect_shares(model, text, x, (W[:, 1 + x.indices] * x.data).T, W[:, 0])
 
 
@@ -76,16 +120,24 @@ def walk(model: Pipeline, text: str) -> pd.DataFrame:
     that is repeated shares that among its places. The steps and the biases add up to the signals.
     `.attrs["terms"]` names the word or pair that makes up most of each step.
     """
-    net, words = text_network(model), model[0]
+    model = text_pipeline(model)
+    net, words = as_network(model[-1]), model[0]
+    if words.analyzer != "word":
+        raise ValueError(
+            f'A walk goes word by word: analyzer must be "word", not {words.analyzer!r}.'
+        )
     if len(net.weights) != 2 or net.sizes[1] > 2 or not is_linear(net):
         raise ValueError("A walk needs one or two neurons without a bend: text.two_neuron_model().")
-    x = model[:-1].transform([text])
-    tokens = words.build_tokenizer()(words.build_preprocessor()(text))
-    sizes = range(words.ngram_range[0], words.ngram_range[1] + 1)
-    ends = [
-        (i, " ".join(tokens[i + 1 - n : i + 1])) for n in sizes for i in range(n - 1, len(tokens))
-    ]
-    known = [(i, term, words.vocabulary_[term]) for i, term in ends if term in words.vocabulary_]
+    x, columns, tokens = term_inputs(model, text), vocabulary(model), words_of(words, text)
+    stop_words = words.get_stop_words() or ()
+    counted = [i for i, token in enumerate(tokens) if token not in stop_words]
+    known = []
+    for size in range(words.ngram_range[0], words.ngram_range[1] + 1):
+        for start in range(len(counted) - size + 1):
+            places = counted[start : start + size]  # a pair reaches across stop words
+            term = " ".join(tokens[i] for i in places)
+            if term in columns:
+                known.append((places[-1], term, columns[term]))
     value, repeats = dict(zip(x.indices, x.data)), Counter(column for *_, column in known)
     steps = np.zeros((len(tokens), net.sizes[1]))
     terms, longest = list(tokens), np.zeros(len(tokens))
@@ -101,16 +153,17 @@ def walk(model: Pipeline, text: str) -> pd.DataFrame:
 
 def collect_shares(model: Pipeline, text: str, x: Matrix, shares: Array, base: Array) -> WordShares:
     """Name the `shares`, which have a row for each stored entry of the sparse row x."""
-    words, labels = model[0], model.classes_
-    tokens = list(dict.fromkeys(words.build_analyzer()(text)))
-    known = {words.vocabulary_[token]: token for token in tokens if token in words.vocabulary_}
-    table = pd.DataFrame(shares, [known[column] for column in x.indices], labels)
-    own = getattr(model[-1], "decision_function", None) or text_network(model).scores
-    scores = label_rows(np.atleast_1d(own(x)[0]))
+    classifier, labels, columns = model[-1], model.classes_, vocabulary(model)
+    terms = list(dict.fromkeys(model[0].build_analyzer()(text)))
+    known = [term for term in terms if term in columns]  # in the order of the text
+    table = pd.DataFrame(shares, x.indices, labels)
+    table = table.reindex([columns[term] for term in known], fill_value=0.0).set_axis(known)
+    own = getattr(classifier, "decision_function", None) or as_network(classifier).scores
+    chances = classifier.predict_proba(x)[0] if hasattr(classifier, "predict_proba") else np.nan
     return WordShares(
-        table.loc[list(known.values())],  # in the order of the text
+        table,
         pd.Series(base, labels),
-        pd.Series(scores, labels),
-        pd.Series(model[-1].predict_proba(x)[0], labels),
-        [token for token in tokens if token not in words.vocabulary_],
+        pd.Series(label_rows(np.atleast_1d(own(x)[0])), labels),
+        pd.Series(chances, labels),
+        [term for term in terms if term not in columns],
     )

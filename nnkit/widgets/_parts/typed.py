@@ -1,18 +1,18 @@
 """A review that a student types, and the words that they take out of it with a click."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any
 
 from matplotlib.axes import Axes
 
+from ..._support import tokens
 from ...plots.colours import NEGATIVE, POSITIVE
 from .. import controls as control
 from .._view.touch import Spots
 
 LONGEST = 20_000  # characters; Yelp allows 5,000
-WORD = re.compile(r"(\w+(?:'\w+)?|[!?.])")
 KEY = (
     '<span style="opacity: 0.5">Faint</span>: unknown to the model, and worth 0. '
     "<s>Struck out</s>: taken out."
@@ -20,7 +20,12 @@ KEY = (
 
 
 class Typed:
-    def __init__(self, example: str) -> None:
+    """`spell` is the vectorizer's `decode`, and `terms` gives the model's terms in a typed word."""
+
+    def __init__(
+        self, example: str, spell: Callable[[str], str], terms: Callable[[str], list[str]]
+    ) -> None:
+        self._spell, self._terms = spell, terms
         self.controls = {
             "review": control.text("Review", example, rows=2, columns=2),
             "without": control.text("Without", "", columns=1),
@@ -31,36 +36,41 @@ class Typed:
         review = self.controls["review"].value
         if len(review) > LONGEST:
             raise ValueError(f"That is {len(review):,} characters. Shorten it to {LONGEST:,}.")
-        return WORD.split(review)
+        return re.split(f"({tokens.WORD_OR_STOP})", self._spell(review))
 
     def _out(self) -> list[str]:
-        return WORD.findall(self.controls["without"].value.lower())
+        return tokens.words_and_stops(self._spell(self.controls["without"].value).lower())
 
     def text(self) -> str:
         out = set(self._out())
-        return "".join(piece for piece in self._pieces() if piece.lower() not in out)
+        return "".join(" " if piece.lower() in out else piece for piece in self._pieces())
 
     def toggle(self, term: str) -> dict[str, Any]:
-        """Take out the typed word that holds `term`, or put it back."""
-        words = [word.lower() for word in self._pieces()[1::2]]
-        word = term if term in words else next((w for w in words if term in w.split("'")), term)
+        """Take out the typed word that is or holds `term`, or put it back."""
+        words = self._pieces()[1::2]
+        holders = [word for word in words if term.lower() == word.lower()]
+        holders += [word for word in words if term in self._terms(word)]
+        word = (holders[0] if holders else term).lower()
         out = self._out()
         return {"without": " ".join([w for w in out if w != word] if word in out else [*out, word])}
 
-    def marked(self, ax: Axes, share: Callable[[str], float | None]) -> str:
-        """The review as HTML, each word tinted by its `share` and ready to be clicked."""
+    def marked(self, ax: Axes, by_term: Mapping[str, float]) -> str:
+        """The review as HTML, each word tinted by its terms' shares and ready to be clicked."""
         pieces, out = self._pieces(), set(self._out())
-        words = [word.lower() for word in pieces[1::2]]
-        shares = {word: share(word) for word in set(words)}
-        strongest = max([0.5, *(abs(value) for value in shares.values() if value)])
+        words, shares = pieces[1::2], {}
+        for word in set(words):
+            if known := [by_term[term] for term in self._terms(word) if term in by_term]:
+                shares[word] = sum(known)
+        strongest = max([0.5, *map(abs, shares.values())])
         Spots(ax, "caption", points=[], click=lambda k: self.toggle(words[k % len(words)]))
 
         def mark(k: int, piece: str) -> str:
-            if (word := piece.lower()) in out:
+            if piece.lower() in out:
                 look, tip = "text-decoration: line-through", "taken out"
-            elif (value := shares[word]) is None:
+            elif piece not in shares:
                 look, tip = "opacity: 0.5", "unknown word"
             else:
+                value = shares[piece]
                 alpha = round(140 * abs(value) / strongest)
                 look, tip = (
                     f"background: {POSITIVE if value > 0 else NEGATIVE}{alpha:02x}",

@@ -12,6 +12,7 @@ from ... import interpret, plots, text
 from ..._support.arrays import Matrix
 from ..._support.cache import cached
 from ...datasets import load_reviews
+from ...interpret.words import text_pipeline
 from ...plots.colours import tint
 from ...plots.embedding import flatten
 from ...plots.labels import literal
@@ -45,9 +46,10 @@ class Neighbours(Panel):
             ),
         }
         super().__init__(controls, height=3.7)
+        model = text_pipeline(model)
         self.model, self._words = model, interpret.word_statistics(model, X, y)
         self._common = self._words["reviews"].nlargest(ON_THE_MAP).index
-        untrained = make_pipeline(model[0], next(clone(model[-1]).staged_fit(X, y)))
+        untrained = make_pipeline(*model[:-1], next(clone(model[-1]).staged_fit(X, y)))
         self._vectors = {
             "after": interpret.embeddings(model),
             "before": interpret.embeddings(untrained),
@@ -55,7 +57,8 @@ class Neighbours(Panel):
         self._map, self._list = self.add_axes(0.15, 5.3, bottom=0.3), self.add_axes(6.6, 8.55)
 
     def draw(self) -> str:
-        word, when = self.settings["word"].strip().lower(), self.settings["when"]
+        vectorizer, when = self.model[0], self.settings["when"]
+        word = vectorizer.build_preprocessor()(vectorizer.decode(self.settings["word"])).strip()
         known, ratings = word in self._words.index, self._words["rating"]
         vectors = self._vectors[when].loc[self._common.union([word] if known else [])]
         near = interpret.neighbours(vectors, word, 12).to_dict() if known else {}
@@ -94,6 +97,6 @@ def neighbours(
         model[-1].fit(X, y)
     elif X is None or y is None:
         raise ValueError(
-            "Pass the training data too: neighbours(model, model[0].transform(texts), y)."
+            "Pass the training data too: neighbours(model, model[:-1].transform(texts), y)."
         )
     return Neighbours(model, X, y).start(**settings)

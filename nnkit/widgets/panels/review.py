@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 from ... import interpret, plots, text
 from ..._support.progress import progress
 from ...datasets import load_reviews
-from ...interpret.words import is_linear, text_network
+from ...interpret.words import is_linear, text_pipeline
 from ...plots.labels import are_stars, label_name, literal, number
 from ...plots.words import largest_shares
 from .. import controls as control
@@ -33,14 +33,15 @@ class Review(Panel):
     ]
 
     def __init__(self, model: Pipeline) -> None:
-        self.model = model
-        linear = is_linear(text_network(model))
+        self.model = model = text_pipeline(model)
+        linear = is_linear(interpret.as_network(model[-1]))
         self._explainer = interpret.word_shares if linear else interpret.integrated_gradients
         self.baseline = "bias" if linear else "no words"  # the scores of an empty review
         self.explain("")  # refuses an unsuitable model now, rather than inside a callback
         self._name = partial(label_name, stars=are_stars(model.classes_))
         labels = {self._name(label): label for label in model.classes_.tolist()}
-        self._typed, offered = Typed(EXAMPLE), {"the prediction": "predicted"} | labels
+        self._typed = Typed(EXAMPLE, model[0].decode, model[0].build_analyzer())
+        offered = {"the prediction": "predicted"} | labels
         rating = control.choice("Explain", 5 if "5★" in labels else "predicted", offered)
         review, without = self._typed.controls.values()
         super().__init__(
@@ -75,12 +76,8 @@ class Review(Panel):
         return (
             f"For {escape(self._name(label))}: {self.baseline} ({terms[0]}) + words ({terms[1]}) = "
             f"score <b>{terms[2]}</b>. {KEY}"
-            f"<p>{self._typed.marked(self._shares, partial(self._share, shares.to_dict()))}</p>"
+            f"<p>{self._typed.marked(self._shares, shares.to_dict())}</p>"
         )
-
-    def _share(self, shares: dict[str, float], word: str) -> float | None:
-        known = [shares[term] for term in self.model[0].build_analyzer()(word) if term in shares]
-        return sum(known) if known else None
 
 
 def review(model: Pipeline | None = None, **settings: Any) -> Review:

@@ -1,6 +1,7 @@
 """Type a review, and watch it walk through the plane of the two-neuron model."""
 
 from collections.abc import Iterator
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -12,6 +13,7 @@ from ... import interpret, plots, text
 from ..._support.arrays import Matrix
 from ..._support.cache import cached
 from ...datasets import load_reviews
+from ...interpret.words import text_pipeline, words_of
 from ...plots.labels import are_stars, label_name, literal, number, shorten
 from ...plots.walks import route
 from .. import controls as control
@@ -35,10 +37,11 @@ class Walk(Panel):
     ]
 
     def __init__(self, model: Pipeline, X: Matrix, y: Any) -> None:
+        model = text_pipeline(model)
         interpret.walk(model, "")  # refuses an unsuitable model now, rather than inside a callback
         self.model, self._data, given = model, (X, y), model[-1]
         self._stars = are_stars(model.classes_)
-        self._typed = Typed(EXAMPLE)
+        self._typed = Typed(EXAMPLE, model[0].decode, partial(words_of, model[0]))
         review, without = self._typed.controls.values()
         sliders = {
             "learning_rate": control.learning_rate(given.learning_rate, high=1),
@@ -64,7 +67,7 @@ class Walk(Panel):
                 raise ValueError("To train again, pass the data too: walk(model, X, y).")
             classifier = clone(self.model[-1]).set_params(**wanted)
             yield from (0.5 for _ in classifier.staged_fit(*self._data))
-            self.model, self._trained_with = make_pipeline(self.model[0], classifier), wanted
+            self.model, self._trained_with = make_pipeline(*self.model[:-1], classifier), wanted
 
     def draw(self) -> str:
         review, model = self._typed.text(), self.model
@@ -94,7 +97,7 @@ class Walk(Panel):
         return (
             f"The walk starts at the bias (○) and ends (★) at ({end}), in the region of "
             f"<b>{escape(names[P.argmax()])}</b>. {KEY}"
-            f"<p>{self._typed.marked(self._plane, sideways.get)}</p>"
+            f"<p>{self._typed.marked(self._plane, sideways)}</p>"
         )
 
 
