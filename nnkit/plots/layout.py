@@ -6,6 +6,7 @@ from matplotlib import rc_context
 from matplotlib.gridspec import SubplotSpec
 
 from .colours import GREY, INK
+from .fonts import Figure
 
 RC: Any = {
     "font.size": 10,
@@ -28,7 +29,7 @@ def axes(
 
     size = size or (min(1.6 + 3.2 * columns, 10), 3.3 * rows)
     # The first figure switches Jupyter's inline display on, and leaving rc_context would undo that.
-    figure = pyplot.figure(figsize=size, layout="constrained")
+    figure = pyplot.figure(figsize=size, layout="constrained", FigureClass=Figure)
     with rc_context(RC):
         return figure.subplots(rows, columns, **options)
 

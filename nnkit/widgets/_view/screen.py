@@ -1,11 +1,10 @@
 """One lasting Figure, wiped, drawn on and recorded again and again."""
 
-import warnings
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache, partial
 from io import BytesIO
-from textwrap import fill
+from textwrap import wrap
 from typing import Any
 
 from matplotlib import rc_context, rcParams, style
@@ -16,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from ...plots.colours import GREY
+from ...plots.fonts import lend_fonts, without_glyph_warnings
 from ...plots.labels import literal
 from ...plots.layout import RC
 from .recorder import DPI, Recorder
@@ -125,13 +125,14 @@ class Screen:
 
     def export(self, kind: str, notes: list[str], dpi: int = 2 * DPI) -> bytes:
         """matplotlib's own rendering as a file of this kind, with any `notes` written below."""
-        text = "\n".join(fill(note, 128) for note in notes)
-        below = 0.17 * len(text.splitlines()) + 0.1 if notes else 0
-        box = Bbox.from_extents(0, -below, *self.figure.get_size_inches())
-        with look(), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # it shows as a box
-            footer = self.figure.text(0.01, -0.015, literal(text), size=9, color=GREY, va="top")
+        lines = [line for note in notes for line in wrap(note, 128)]
+        with look(), without_glyph_warnings():
+            footer = self.figure.text(0.01, -0.015, " ".join(lines), size=9, color=GREY, va="top")
             try:
+                lines += wrap(lend_fonts(self.figure), 128)
+                footer.set_text(literal("\n".join(lines)))
+                below = 0.17 * len(lines) + 0.1 if lines else 0
+                box = Bbox.from_extents(0, -below, *self.figure.get_size_inches())
                 self.figure.savefig(file := BytesIO(), format=kind, dpi=dpi, bbox_inches=box)
             finally:
                 footer.remove()
