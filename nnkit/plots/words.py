@@ -20,9 +20,15 @@ def _short(word: str) -> str:
 
 
 def top_words(axes: Sequence[Axes], top: Mapping[Any, pd.Series], counts: Any = None) -> None:
-    """Bars for `interpret.top_words`, a label on each Axes. `counts[word]` is printed on a bar."""
+    """Bars for `interpret.top_words`, a label on each Axes. `counts[word]` is printed on a bar.
+
+    With fewer Axes than labels, those shown are spread evenly from the first to the last.
+    """
+    labels = list(top)
+    shown = np.linspace(0, len(labels) - 1, min(len(axes), len(labels))).round().astype(int)
     longest = max(weights.max() for weights in top.values())
-    for ax, (label, weights) in zip(axes, top.items()):
+    for ax, place in zip(axes, shown):
+        label, weights = labels[place], top[labels[place]]
         rows = np.arange(len(weights))
         ax.barh(rows, weights, color=by_sign(weights), alpha=0.3, height=0.85)
         for row, word in enumerate(weights.index):
@@ -100,7 +106,8 @@ def probabilities(ax: Axes, P: ArrayLike, names: Sequence[Any], colours: Any = N
         return
     ax.bar(range(len(P)), P, color=colours)
     for k, p in enumerate(P):
-        ax.text(k, p + 0.02, f"{p:.0%}", ha="center")
+        if len(P) <= 6 or k == P.argmax():  # more would run into each other
+            ax.text(k, p + 0.02, f"{p:.0%}", ha="center")
     ax.set_xticks(range(len(P)), [literal(name) for name in names])
     ax.set(xlim=(-0.6, len(P) - 0.4), ylim=(0, 1.1), yticks=[0, 0.5, 1])
     ax.set(xlabel="", ylabel="probability")

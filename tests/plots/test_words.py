@@ -17,6 +17,12 @@ def test_top_words_run_down_from_the_largest(ax):
     assert texts(ax) == ["win", "1,200", r"\$5", "3"] and ax.get_title() == "spam"
 
 
+def test_ten_ratings_on_four_axes_show_both_ends():
+    axes = Figure().subplots(1, 4)
+    plots.top_words(axes, {rating: pd.Series({f"w{rating}": 1.0}) for rating in range(1, 11)})
+    assert [ax.get_title() for ax in axes] == ["1", "4", "7", "10"] and texts(axes[3]) == ["w10"]
+
+
 def test_the_confusion_matrix_has_the_truth_in_rows(ax):
     plots.confusion(ax, ["a", "a", "a", "b"], ["a", "b", "b", "b"])
     counts = {text.get_position(): text.get_text() for text in ax.texts}
@@ -26,6 +32,11 @@ def test_the_confusion_matrix_has_the_truth_in_rows(ax):
 def test_probabilities_are_bars_with_their_percentages(ax):
     plots.probabilities(ax, [0.25, 0.75], ["no", "yes"])
     assert [bar.get_height() for bar in ax.patches] == [0.25, 0.75] and texts(ax) == ["25%", "75%"]
+
+
+def test_of_many_probabilities_only_the_largest_is_written(ax):
+    plots.probabilities(ax, [0.05] * 9 + [0.55], range(1, 11))
+    assert texts(ax) == ["55%"]
 
 
 def test_the_waterfall_arrives_at_the_score_even_when_words_are_pooled(ax, linear, hue):
