@@ -40,12 +40,17 @@ class Activation:
             raise ValueError(f"{self.name} has no α, unlike elu, leaky_relu and prelu.")
         return replace(self, alpha=float(checks.finite("alpha", alpha)))
 
+    @property
+    def is_built_in(self) -> bool:
+        """Whether it is one of nnkit's own, with any α. Its name alone does not tell."""
+        return self.name in BUILT_IN and self == _by_name(self.name, self.alpha)
+
     def __repr__(self) -> str:
         return self.name if self.alpha is None else f"{self.name}(α={self.alpha:g})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         """For pickle, which cannot store a lambda by itself."""
-        if self.name in BUILT_IN and self == _by_name(self.name, self.alpha):
+        if self.is_built_in:
             return _by_name, (self.name, self.alpha)
         return _by_code, (cloudpickle.dumps(astuple(self)),)
 

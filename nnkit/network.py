@@ -91,8 +91,8 @@ class Network:
         theta = look_up(activation)
         checks.one_of("output", output, OUTPUTS)
         self.weights = checks.layers(weights)
-        # A name of the user's own may mean another function later, or nothing at all.
-        self.activation = activation if theta is BUILT_IN.get(theta.name) else theta
+        # ACTIVATIONS may change later, so a name that is kept always means the built-in function.
+        self.activation = theta.name if theta is BUILT_IN.get(theta.name) else theta
         self.output = output
 
     @classmethod
@@ -127,7 +127,9 @@ class Network:
 
     @property
     def theta(self) -> Activation:
-        return look_up(self.activation)
+        """θ itself. Give this to a copy of the network: a name would be looked up anew."""
+        theta = self.activation
+        return BUILT_IN[theta] if isinstance(theta, str) and theta in BUILT_IN else look_up(theta)
 
     def forward(self, X: Matrix) -> Pass:
         """Every layer's signals and outputs: `s, o = net.forward(X)`."""

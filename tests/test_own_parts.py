@@ -71,6 +71,19 @@ def test_a_registered_activation_is_offered_and_travels_with_its_model(monkeypat
     assert float(printed) == 1.7
 
 
+@pytest.mark.parametrize("other", [scaled_tanh("tanh"), ACTIVATIONS["relu"]])
+def test_replacing_a_name_changes_only_later_fits(monkeypatch, other):
+    model = NetworkClassifier(2, **QUICK).fit(X, y)
+    before, stored = model.network_(X), pickle.dumps(model)
+    monkeypatch.setitem(ACTIVATIONS, "tanh", other)
+    for net in (model.network_, pickle.loads(stored).network_, interpret.permute(model, [1, 0])):
+        np.testing.assert_allclose(net(X), before)
+    assert next(interpret.narrowing(model, X, y)).network_.theta(99) == 1
+    later = clone(model).fit(X, y)
+    monkeypatch.undo()
+    assert later.network_.theta == other
+
+
 def test_symmetries_go_by_the_function():
     lifted = Activation("relu", lambda s: 3 * expit(s) + 1, lambda s: 3 * expit(s) * expit(-s))
     net = Network.random([2, 3, 1], lifted)

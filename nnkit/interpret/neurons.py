@@ -26,7 +26,7 @@ def network_of(model: Any) -> Network:
 
 def copy_of(model: Any) -> Network:
     net = network_of(model)
-    return Network(net.weights, net.activation, net.output)
+    return Network(net.weights, net.theta, net.output)
 
 
 def layer_number(net: Network, layer: int | None) -> int:

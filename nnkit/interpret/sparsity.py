@@ -52,9 +52,7 @@ def _trainable(model: Any, y: Array) -> NetworkClassifier:
     *hidden, last = net.weights
     last = last[1:] - last[:1] if len(last) == 2 else last  # two classes share one row
     ours = NetworkClassifier(tuple(net.sizes[1:-1]), net.activation, "adam", 0.01, 64, 100, 0, 0)
-    ours.network_ = Network(
-        [*hidden, last], net.activation, "sigmoid" if len(last) == 1 else "softmax"
-    )
+    ours.network_ = Network([*hidden, last], net.theta, "sigmoid" if len(last) == 1 else "softmax")
     ours.classes_, ours.history_ = classes, {"loss": [np.nan] * ours.epochs}
     return ours
 
@@ -75,7 +73,7 @@ def _trained_on(
 ) -> NetworkClassifier:
     """A copy that has gone on from the model's weights, for once with other settings."""
     # Something must keep the boundary smooth: stopping early, or else the mildest penalty.
-    usual: dict[str, Any] = {"warm_start": True, "group_lasso": MILDEST}
+    usual = {"warm_start": True, "activation": model.network_.theta, "group_lasso": MILDEST}
     if model.validation_fraction:
         usual |= {"group_lasso": 0, "tol": model.tol or 0.001}
     # Unlike `fit`, this does not warn when the lasso leaves nothing, which is expected here.
@@ -94,7 +92,7 @@ def _one_fewer(model: NetworkClassifier, X: Matrix, y: Array) -> NetworkClassifi
 def _squeezed(model: NetworkClassifier, X: Matrix, y: Array) -> Iterator[NetworkClassifier]:
     """Ever narrower copies, straight from under a growing group lasso."""
     least, full = len(network_of(model).weights) - 1, _size(model)
-    trained = min(len(model.history_["loss"]) * model.measure_every, model.epochs)
+    trained = min(len(model.history_["loss"]) * model._settings(len(y)).measure_every, model.epochs)
     briefly = {"epochs": max(trained // 4, 1), "validation_fraction": 0}
     strength, last = MILDEST, full  # `last` is the size of the copy last yielded
     with progress(label="Removing neurons", total=full - least, unit=" neurons") as bar:
