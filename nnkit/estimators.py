@@ -250,16 +250,16 @@ class NetworkClassifier(_Classifier, _NetworkEstimator):
     initial_scale: the size of the initial weights, as in `Network.random`.
     warm_start: fit again from the present weights, on the same labels and columns.
     measure_every: measure only after every so many epochs, and after the last, which saves time.
-        The steps stay the same. But `tol`, `patience` and the choice of the best epoch see only
-        the measured epochs, so leave it at 1 when stopping early.
+        The steps stay the same. With `tol` or `validation_fraction`, every epoch is measured.
     random_state: the seed of the initial weights, the shuffles and the validation split.
 
     Once fitted, it has `classes_`, `network_`, and `history_`: the "loss" (without penalties) and
     "accuracy" at each measurement, and with a split "validation_loss" and "validation_accuracy".
     It is an empty dict until the first measurement.
 
-    A fit that ends no better than a constant gives a ConvergenceWarning with the likely cause. One
-    that is refused, diverges or is interrupted leaves the model as it was.
+    A fit that ends no better than a constant gives a ConvergenceWarning with the likely cause, and
+    so does any fit on unscaled data. One that is refused, diverges or is interrupted leaves the
+    model as it was.
     """
 
 

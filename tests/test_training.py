@@ -203,9 +203,14 @@ def test_measuring_less_often_thins_the_history_and_changes_no_step(form):
     assert seldom.history_ == {name: [v[3], v[7], v[9]] for name, v in often.history_.items()}
 
 
-def test_measuring_less_often_still_stops_early_and_reports_divergence():
-    model = NetworkClassifier(tol=10, patience=2, measure_every=5, random_state=0)
-    assert len(list(model.staged_fit(X, y))) == 1 + 15
+@pytest.mark.parametrize("stop", [{"tol": 0.01}, {"validation_fraction": 0.3}], ids=str)
+def test_measuring_less_often_stops_at_the_same_epoch(stop):
+    often = NetworkClassifier(learning_rate=0.5, patience=2, random_state=0, **stop).fit(X, y)
+    seldom = clone(often).set_params(measure_every=7).fit(X, y)
+    assert np.array_equal(flat(seldom), flat(often)) and seldom.history_ == often.history_
+
+
+def test_measuring_less_often_still_reports_divergence():
     with pytest.raises(DivergenceError, match="diverged by epoch 7"):
         NetworkRegressor(learning_rate=1e3, measure_every=7, random_state=0).fit(X, y)
     with pytest.raises(ValueError, match="measure_every must be a whole number, 1 or more"):

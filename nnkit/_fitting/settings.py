@@ -43,3 +43,5 @@ class Settings:
         if self.tol is not None:
             checks.number("tol", self.tol, zero=True)
         checks.number("validation_fraction", self.validation_fraction, zero=True, below=1)
+        if self.tol is not None or self.validation_fraction:
+            self.measure_every = 1  # or the best epoch could be missed, and patience would stretch
