@@ -2,41 +2,40 @@
 
 import os
 import pickle
+import warnings
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
+from inspect import isfunction, signature
+from io import BytesIO
+from numbers import Integral
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from time import perf_counter
 from typing import Any
-from zipfile import ZipFile
+from zlib import crc32
 
-import cloudpickle
 import joblib
 import pooch
-from sklearn.base import clone
+from sklearn import clone, get_config
+from sklearn.base import BaseEstimator
 
+from ..activations import ACTIVATIONS, Activation
+from ..optimizers import OPTIMIZERS
 from .arrays import give_back
 
-WORTH_KEEPING = 0.25  # seconds
-ROOM = 10**9  # bytes; beyond that, what was used longest ago goes
-
-
-@cache
-def _makers() -> str:
-    """A result is good only for the code that made it."""
-    package = Path(__file__).parents[1]
-    files = sorted([*package.glob("*.py"), *package.glob("_[fs]*/*.py")])
-    libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn")]
-    return joblib.hash([libraries, [file.read_bytes() for file in files]])
+ROOM = {"bytes_limit": 10**9, "items_limit": 1000}  # beyond that, what was used longest ago goes
+LIBRARIES = ("nnkit", "sklearn", "numpy", "scipy", "builtins")
+# With these, a fit depends on more than its settings and data.
+OPEN_ENDED = [("warm_start", True), ("prefit", True), ("cv", "prefit"), ("input", "filename")]
 
 
 class cached:
     """`cached(model).fit(X, y)` does what `model.fit(X, y)` does, or loads what it did last time.
 
-    So does `fit_transform`. The same settings and data count as the same fit, so give the model a
-    `random_state`. The files are in the folder that NNKIT_CACHE names, or else in the user's cache.
-    If they cannot be read or written, that costs only time.
+    So does `fit_transform`. Only a model made wholly of nnkit's and scikit-learn's parts, with a
+    number for every `random_state`, is kept. Any other is simply fitted.
+
+    The files are in the folder that NNKIT_CACHE names, or else in the user's cache. If they cannot
+    be read or written, that costs only time.
     """
 
     def __init__(self, model: Any) -> None:
@@ -50,49 +49,99 @@ class cached:
         return self._call("fit_transform", X, y)
 
     def _call(self, method: str, X: Any, y: Any) -> Any:
-        model, path = self._model, None
-        with suppress(Exception):  # a damaged file can raise anything; the zip's checksum finds it
-            path = _path(model, method, X, y)
-            with ZipFile(path) as file:
-                state, result = pickle.loads(file.read("fit"))
-            vars(model).update(state)
-            with suppress(OSError):
-                path.touch()
-            return result
+        key = None
+        with suppress(Exception):  # what cannot be cloned or pickled can raise anything
+            key = joblib.hash([_makers(), _recipe(self._model), method, _content(X), _content(y)])
+        if key is None:
+            return getattr(self._model, method)(X, y)
+        fitted, result, messages = _load(key) or _fit(key, clone(self._model), method, X, y)
         give_back()
-        began, result = perf_counter(), getattr(model, method)(X, y)
-        if path and perf_counter() - began > WORTH_KEEPING:
-            with suppress(OSError, pickle.PicklingError):
-                _keep(path, (vars(model), None if result is model else result))
-        give_back()
+        for message in messages:
+            warnings.warn(message, stacklevel=3)
+        _take_over(self._model, fitted)
         return result
 
 
-def _path(model: Any, method: str, X: Any, y: Any) -> Path:
-    settings = model.get_params()
-    if any(value for name, value in settings.items() if name.endswith("warm_start")):
-        raise ValueError("A warm start depends on more than its settings.")
-    # cloudpickle, as a class of the user's own can change and keep its name.
-    what = [cloudpickle.dumps(part) for part in (type(model), *clone(model).get_params().items())]
-    folder = Path(os.environ.get("NNKIT_CACHE") or pooch.os_cache("nnkit")) / "fits"
-    return folder / f"{joblib.hash([_makers(), what, method, _content(X), _content(y)])}.fit"
+@cache
+def _makers() -> str:
+    """A result is good only for the code that made it."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn")]
+    return joblib.hash([libraries, [file.read_bytes() for file in files]])
+
+
+def _recipe(model: Any) -> list[Any]:
+    """The unfitted model and what its names mean now. A ValueError if the fit may not repeat."""
+    blank, parts = clone(model), []
+
+    class Collector(pickle.Pickler):  # pickle meets every part, however deeply it lies
+        def persistent_id(self, part: Any) -> None:
+            parts.append(part)
+
+    Collector(BytesIO()).dump(blank)
+    names = {part for part in parts if isinstance(part, str)}
+    meanings = [table.get(name) for name in sorted(names) for table in (ACTIVATIONS, OPTIMIZERS)]
+    if not all(map(_repeats, parts + meanings)):
+        raise ValueError("This model is unseeded, or has a part whose code may change.")
+    return [blank, meanings, get_config()]
+
+
+def _repeats(part: Any) -> bool:
+    if isinstance(part, Activation):
+        return part.is_built_in
+    if isinstance(part, dict):  # an object's settings, or a grid of them
+        seeds = [value for name, value in part.items() if str(name).endswith("random_state")]
+        seeded = all(isinstance(seed, Integral) for seed in seeds)
+        return seeded and not any(setting in OPEN_ENDED for setting in part.items())
+    if isfunction(part) and "random_state" in signature(part).parameters:
+        return False
+    return getattr(part, "__module__", "builtins").partition(".")[0] in LIBRARIES
 
 
 def _content(data: Any) -> Any:
     """What decides the fit, without the flags that SciPy notes on a matrix as it is used."""
     if hasattr(data, "tocsr"):
-        data = data.tocsr()
-        return data.shape, data.data, data.indices, data.indptr
+        rows = data.tocsr()
+        return type(data), rows.shape, rows.data, rows.indices, rows.indptr
     return data
 
 
-def _keep(path: Path, value: Any) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent) as folder:  # no other kernel may see half a file
-        with ZipFile(draft := Path(folder, "draft"), "w") as file, file.open("fit", "w") as entry:
-            pickle.dump(value, entry, protocol=5)
-        draft.replace(path)
-    used = 0
-    for old in sorted(path.parent.glob("*.fit"), key=os.path.getmtime, reverse=True):
-        if (used := used + old.stat().st_size) > ROOM:
-            old.unlink()
+def _memory() -> joblib.Memory:
+    folder = os.environ.get("NNKIT_CACHE") or pooch.os_cache("nnkit")
+    return joblib.Memory(Path(folder, "fits"), verbose=0)
+
+
+def _entry(key: str, stored: bytes) -> tuple[bytes, int]:
+    """What joblib keeps for a key. It has no checksum of its own."""
+    return stored, crc32(stored)
+
+
+def _load(key: str) -> Any:
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        # A plain call would print a traceback for a damaged file. A new key gives b"".
+        stored, checksum = _memory().cache(_entry, ["stored"]).call_and_shelve(key, b"").get()
+        if stored and crc32(stored) == checksum:
+            return pickle.loads(stored)
+    return None
+
+
+def _fit(key: str, model: Any, method: str, X: Any, y: Any) -> tuple[Any, Any, list[Any]]:
+    """The fitted model, the method's result and its warnings. They are stored if they can be."""
+    give_back()
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        result = getattr(model, method)(X, y)
+    outcome = model, result, [warning.message for warning in caught]
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        _memory().cache(_entry, ["stored"]).call(key, pickle.dumps(outcome, protocol=5))
+        _memory().reduce_size(**ROOM)
+    return outcome
+
+
+def _take_over(model: Any, fitted: Any) -> None:
+    """Give the model, and each of its own steps, what its counterpart has learnt."""
+    counterparts = {"": fitted} | fitted.get_params()
+    for path, own in ({"": model} | model.get_params()).items():
+        learnt = vars(counterparts[path]) if isinstance(own, BaseEstimator) else {}
+        if any(name.endswith("_") for name in learnt):  # a search, say, fits only copies of its own
+            kept = {name: value for name, value in vars(own).items() if not name.endswith("_")}
+            own.__dict__ = kept | learnt | own.get_params(deep=False)
