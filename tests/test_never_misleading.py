@@ -25,6 +25,36 @@ def test_unscaled_data_get_a_warning_whose_remedy_works(load):
     assert make_pipeline(StandardScaler(), model).fit(X, y).score(X, y) > 0.95
 
 
+NORMAL = np.random.default_rng(0).normal(size=(200, 3))
+TOTAL = NORMAL.sum(axis=1) / 2
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+@pytest.mark.parametrize(("mean", "spread"), [(45, 15), (0, 50), (7, 1), (1.7, 0.1), (0, 0.001)])
+def test_one_unscaled_column_is_named_even_if_the_fit_beats_a_constant(mean, spread, form):
+    X = form(NORMAL * [1, spread, 1] + [0, mean, 0])
+    for model, y in [(NetworkClassifier, TOTAL > 0), (NetworkRegressor, TOTAL)]:
+        with pytest.warns(ConvergenceWarning, match=r"unscaled.*X\[:, 1\]"):
+            model(optimizer="adam", batch_size=None, epochs=30, random_state=0).fit(X, y)
+
+
+@pytest.mark.parametrize("size", [0.03, 500])
+def test_so_are_unscaled_targets(size):
+    with pytest.warns(ConvergenceWarning, match="size of y"):
+        NetworkRegressor(epochs=20, random_state=0).fit(NORMAL, size * TOTAL)
+
+
+def test_rare_categories_constants_pixels_and_counts_are_not_unscaled():
+    rare, rng = np.arange(200) == 0, np.random.default_rng(0)
+    counts = rng.poisson(15 / np.arange(1, 1001), (200, 1000))
+    for more in (rare, ~rare, rare / 16, np.full(200, 0.1), counts, counts / 100):
+        X = np.column_stack([NORMAL, more])
+        for form in (np.float32, sparse.csr_array):
+            NetworkClassifier(8, "tanh", "adam", 0.02, 50, 10, random_state=0).fit(
+                form(X), TOTAL > 0
+            )
+
+
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
