@@ -1,6 +1,7 @@
 """A PyTorch Sequential as a Network. It goes by the layers' classes, and never imports torch."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any, NoReturn
 
 import numpy as np
@@ -10,10 +11,12 @@ from ..activations import BUILT_IN, Activation
 from ..network import Network
 
 PLAIN = {"Tanh": "tanh", "ReLU": "relu", "Sigmoid": "sigmoid"}
+LAST = {"Sigmoid": "sigmoid", "Softmax": "softmax", "LogSoftmax": "softmax"}
 
 
 def after_scaling(W: Array, slope: Any, shift: Any) -> Array:
     """The layer that does to x what W does to slope × x + shift."""
+    W = W.astype(float)  # in float32, the products would be rounded
     return np.column_stack([W[:, 0] + (W[:, 1:] * shift).sum(axis=1), W[:, 1:] * slope])
 
 
@@ -24,15 +27,15 @@ def _kind(module: Any) -> str:
     return type(module).__name__ if own and not hooked else ""
 
 
-def _refuse(module: Any, why: str) -> NoReturn:
-    raise ValueError(f"{type(module).__name__} cannot be made into a Network exactly. {why}.")
+def refuse(thing: Any, why: str) -> NoReturn:
+    raise ValueError(f"{type(thing).__name__} cannot be made into a Network exactly. {why}.")
 
 
 def _layers(module: Any) -> Iterator[Any]:
     if _kind(module) == "Sequential":
         yield from (layer for child in module for layer in _layers(child))
     elif _kind(module) in ("Dropout", "BatchNorm1d") and module.training:
-        _refuse(module, "It is in training mode: call model.eval() first")
+        refuse(module, "It is in training mode: call model.eval() first")
     elif _kind(module) not in ("Dropout", "Identity", "Flatten"):
         yield module
 
@@ -55,7 +58,7 @@ def _activation(layer: Any) -> Activation:
         return BUILT_IN["leaky_relu"].with_alpha(layer.negative_slope)
     if kind == "PReLU" and layer.num_parameters == 1:
         return BUILT_IN["prelu"].with_alpha(layer.weight.item())
-    _refuse(
+    refuse(
         layer,
         "It needs a plain Sequential, without hooks, of Linear layers and nnkit's activations",
     )
@@ -63,9 +66,8 @@ def _activation(layer: Any) -> Activation:
 
 def from_torch(model: Any) -> Network:
     layers, output = list(_layers(model)), "identity"
-    last = _kind(layers[-1]) if layers else ""
-    if last == "Sigmoid" or (last == "Softmax" and layers[-1].dim in (1, -1, None)):
-        output = _kind(layers.pop()).lower()
+    if layers and _kind(layers[-1]) in LAST and getattr(layers[-1], "dim", 1) != 0:
+        output = LAST[_kind(layers.pop())]
     weights: list[Array] = []
     theta, bent = None, True  # whether an activation has come since the last matrix
     for layer in layers:
@@ -78,7 +80,7 @@ def from_torch(model: Any) -> Network:
             W = np.column_stack([shift, np.diag(slope)])
         else:
             if (new := _activation(layer)) != (theta or new) or bent:
-                _refuse(layer, "A Network has one kind of activation, after each Linear layer")
+                refuse(layer, "A Network has one kind of activation, after each Linear layer")
             theta, bent = new, True
             continue
         if not bent:  # two matrices in a row are one
@@ -87,7 +89,14 @@ def from_torch(model: Any) -> Network:
         weights.append(W)
         bent = False
     if not weights:
-        _refuse(model, "It has no Linear layer")
+        refuse(model, "It has no Linear layer")
     if bent:  # it ends on an activation
         weights.append(np.eye(len(weights[-1]), len(weights[-1]) + 1, 1))
     return Network(weights, theta or "identity", output)
+
+
+def torch_outputs(model: Any, X: Array) -> Array:
+    """The model's own outputs, free of float32's rounding; a LogSoftmax's as probabilities."""
+    precise = deepcopy(model).cpu().double()
+    h = _numbers(precise(next(precise.parameters()).new_tensor(X)))
+    return np.exp(h) if _kind(list(_layers(model))[-1]) == "LogSoftmax" else h

@@ -1,6 +1,7 @@
 """Other libraries' models as Networks, and their inputs and labels as a Network takes them."""
 
-from typing import Any, NoReturn
+import warnings
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,9 +15,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._support import checks
 from .._support.arrays import Array, Matrix
+from ..activations import BUILT_IN
 from ..losses import OUTPUTS
 from ..network import Network
-from ._torch import after_scaling, from_torch
+from ._torch import after_scaling, from_torch, refuse, torch_outputs
 
 SCALERS = ("StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler")
 
@@ -27,30 +29,61 @@ def as_network(model: Any) -> Network:
     It takes nnkit's models, scikit-learn's MLPClassifier, MLPRegressor, LogisticRegression and
     linear regressions, a Pipeline with scalers before one of those, and a PyTorch Sequential of
     Linear layers and one kind of activation. What it cannot convert exactly is refused by name.
+    A last LogSoftmax becomes a softmax, so the Network gives the probabilities themselves.
     """
     if isinstance(model, Network):
         return model
-    if any(kind.__module__.startswith("torch.") for kind in type(model).__mro__):
-        return from_torch(model)
+    net = from_torch(model) if _is_torch(model) else _from_estimator(model)
+    # Many models have weights, and mean different things by them. nnkit's own answer by `net`.
+    if not type(model).__module__.startswith("nnkit.") and not _agree(model, net):
+        refuse(model, "Its outputs are not those of a network with its weights")
+    return net
+
+
+def _is_torch(model: Any) -> bool:
+    return any(kind.__module__.startswith("torch.") for kind in type(model).__mro__)
+
+
+def _from_estimator(model: Any) -> Network:
     *front, last = _steps(model)
     if front or last is not model:
         net = as_network(last)
         for scaler in reversed(front):
             first = after_scaling(net.weights[0], *_slope_and_shift(scaler))
-            net = Network([first, *net.weights[1:]], net.activation, net.output)
+            net = Network([first, *net.weights[1:]], net.theta, net.output)
         return net
     if isinstance(getattr(model, "network_", None), Network):
         return model.network_
     if not isinstance(model, BaseEstimator):
-        _refuse(model, "It needs a Network, a fitted estimator or a PyTorch Sequential")
+        refuse(model, "It needs a Network, a fitted estimator or a PyTorch Sequential")
     check_is_fitted(model, msg="This %(name)s is not fitted. Call fit first.")
     if isinstance(model, MLPClassifier | MLPRegressor):
         return _from_mlp(model)
     return _from_linear(model)
 
 
-def _refuse(thing: Any, why: str) -> NoReturn:
-    raise ValueError(f"{type(thing).__name__} cannot be made into a Network exactly. {why}.")
+def _agree(model: Any, net: Network) -> bool:
+    """Whether both give the same outputs, from near the first layer's boundaries to far away."""
+    W = net.weights[0][:32].astype(float)  # enough neurons to aim by, and quick to solve for
+    sizes = np.geomspace(0.1, 1e8, 64)
+    signals = np.random.default_rng(0).normal(size=(len(W), len(sizes))) * sizes
+    X = np.linalg.lstsq(W[:, 1:], signals - W[:, :1], rcond=1e-6)[0].T
+    with warnings.catch_warnings(action="ignore"):  # another model may overflow so far out
+        theirs, ours = _outputs(model, net.output, X).reshape(len(X), -1), net(X)
+    if theirs.shape[1] == 2 and ours.shape[1] == 1:
+        ours = np.hstack([1 - ours, ours])
+    rounding = 1e-12 * (abs(X) @ abs(W[:, 1:]).T).max(axis=1, keepdims=True)
+    return theirs.shape == ours.shape and np.allclose(theirs, ours, 1e-6, 1e-6 + rounding)
+
+
+def _outputs(model: Any, output: str, X: Array) -> Array:
+    if _is_torch(model):
+        return torch_outputs(model, X)
+    method = "predict" if output == "identity" else "predict_proba"
+    if not hasattr(model, method):
+        refuse(model, f"It has no {method}")
+    named = pd.DataFrame(X, columns=columns_of(model)) if columns_of(model) else X.copy()
+    return np.asarray(getattr(model, method)(named))
 
 
 def _steps(model: Any) -> list[Any]:
@@ -63,7 +96,7 @@ def _steps(model: Any) -> list[Any]:
 def _slope_and_shift(scaler: Any) -> tuple[Any, Any]:
     known = type(scaler) in [getattr(preprocessing, name) for name in SCALERS]
     if not known or getattr(scaler, "clip", False):
-        _refuse(
+        refuse(
             scaler,
             f"Before the model may stand {', '.join(SCALERS)}, without clip. Pass the pipeline's "
             "last step, model[-1], with its inputs, model[:-1].transform(X)",
@@ -71,7 +104,7 @@ def _slope_and_shift(scaler: Any) -> tuple[Any, Any]:
     check_is_fitted(scaler)
     if hasattr(scaler, "min_"):
         return scaler.scale_, scaler.min_
-    slope = 1.0 if scaler.scale_ is None else 1 / scaler.scale_
+    slope = 1.0 if scaler.scale_ is None else 1 / scaler.scale_.astype(float)
     centre = (
         scaler.mean_ if getattr(scaler, "with_mean", False) else getattr(scaler, "center_", None)
     )
@@ -82,25 +115,18 @@ def _from_mlp(model: Any) -> Network:
     names = (model.activation, model.out_activation_)
     activation, output = (name.replace("logistic", "sigmoid") for name in names)
     if output not in OUTPUTS:
-        _refuse(model, f"A Network has no {output} output")
+        refuse(model, f"A Network has no {output} output")
     layers = [np.column_stack([b, W.T]) for b, W in zip(model.intercepts_, model.coefs_)]
-    return Network(layers, activation, output)
+    return Network(layers, BUILT_IN[activation], output)
 
 
 def _from_linear(model: Any) -> Network:
-    """Many models have weights, and mean different things by them. So try whether it agrees."""
-    answer = getattr(model, "predict_proba" if is_classifier(model) else "predict", None)
-    if answer and isinstance(getattr(model, "coef_", None), np.ndarray):
-        coef = np.atleast_2d(model.coef_)
-        W = np.column_stack([np.broadcast_to(model.intercept_, len(coef)), coef])
-        output = "sigmoid" if len(W) == 1 else "softmax"
-        net = Network([W], "identity", output if is_classifier(model) else "identity")
-        X = np.random.default_rng(0).normal(size=(20, len(W))) @ np.linalg.pinv(coef).T
-        X -= np.linalg.pinv(coef) @ W[:, 0]  # near the boundaries, where a difference shows
-        named = pd.DataFrame(X, columns=model.feature_names_in_) if columns_of(model) else X
-        if np.allclose(np.reshape(answer(named), (len(X), -1))[:, -len(W) :], net(X), atol=1e-4):
-            return net
-    _refuse(model, "It is neither a neural network nor a linear, logistic or softmax regression")
+    if not isinstance(getattr(model, "coef_", None), np.ndarray):
+        refuse(model, "It is neither a neural network nor a linear, logistic or softmax regression")
+    coef = np.atleast_2d(model.coef_)
+    W = np.column_stack([np.broadcast_to(model.intercept_, len(coef)), coef])
+    output = "sigmoid" if len(W) == 1 else "softmax"
+    return Network([W], "identity", output if is_classifier(model) else "identity")
 
 
 def columns_of(model: Any) -> list[str]:
@@ -138,5 +164,5 @@ def with_data(model: Any, X: Any, y: ArrayLike) -> tuple[Network, Matrix, Array]
     """The three as `Network.loss` takes them."""
     net, y = as_network(model), label_indices(model, y)
     if net.output == "identity" and net.sizes[-1] > 1 and y.ndim == 1:  # scores, and classes
-        net = Network(net.weights, net.activation, "softmax")
+        net = Network(net.weights, net.theta, "softmax")
     return net, inputs(model, X), y

@@ -23,11 +23,14 @@ MOST = 10**8  # numbers in the result
 
 
 def _slopes(net: Network, first: Array) -> Array:
-    """∂score/∂s(1), as (outputs, examples, neurons), given the first signals."""
+    """∂score/∂s(1), as (outputs, examples, neurons), given the first signals.
+
+    Without a hidden layer it is the same for all examples, and that axis has length 1.
+    """
     s = [first]
     for W in net.weights[1:-1]:
         s.append(W[:, 0] + net.theta(s[-1]) @ W[:, 1:].T)
-    each_score = np.eye(net.sizes[-1])[:, None].repeat(len(first), axis=1)
+    each_score = np.eye(net.sizes[-1])[:, None]
     return backward(net.weights, net.theta, s, each_score)[0]
 
 
@@ -56,7 +59,8 @@ def attributions(
         raise ValueError(f"That would be over {MOST:,} numbers. Pass fewer examples at a time.")
     X = (X.toarray() if sparse.issparse(X) else X).astype(float)
     if method == "gradient":
-        A = np.moveaxis(_slopes(net, net.forward(X).signals[0]) @ net.weights[0][:, 1:], 0, -1)
+        slopes = _slopes(net, net.forward(X).signals[0]) @ net.weights[0][:, 1:]
+        A = np.moveaxis(slopes * np.ones_like(X), 0, -1)
     else:
         A = _integrated(net, X, _baselines(model, baseline, X))
     return A[..., 0] if net.sizes[-1] == 1 else A

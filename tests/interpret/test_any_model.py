@@ -1,14 +1,18 @@
 """`interpret` takes other libraries' models, with the inputs and labels that they take."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from sklearn import preprocessing as scalers
+from sklearn.datasets import load_iris
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier
+from sklearn.linear_model import LogisticRegression, PoissonRegressor, Ridge, SGDClassifier
 from sklearn.neural_network import MLPClassifier, MLPRegressor
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.svm import LinearSVC
 
 from nnkit import Network, NetworkClassifier, interpret, plots, text, widgets
 from nnkit.datasets import points
@@ -54,6 +58,8 @@ def test_the_network_gives_the_models_outputs_on_raw_inputs(steps, labels):
     [
         (RandomForestClassifier(2), "RandomForestClassifier"),
         (make_pipeline(scalers.StandardScaler(), SGDClassifier("log_loss")), "SGDClassifier"),
+        (make_pipeline(scalers.StandardScaler(), PoissonRegressor()), "PoissonRegressor"),
+        (LinearSVC(), "LinearSVC"),
         (make_pipeline(scalers.PolynomialFeatures(), mlp()), "PolynomialFeatures"),
         (make_pipeline(scalers.MinMaxScaler(clip=True), mlp()), "MinMaxScaler"),
     ],
@@ -63,6 +69,40 @@ def test_what_cannot_be_converted_exactly_is_refused_by_name(model, name):
         interpret.as_network(model.fit(X, y))
     with pytest.raises(ValueError, match="not fitted"):
         interpret.as_network(mlp())
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_rounding_is_no_reason_to_refuse(dtype):
+    X, y = load_iris(return_X_y=True)
+    for iterations in (100, 1000):
+        model = LogisticRegression(max_iter=iterations).fit(X.astype(dtype), y)
+        np.testing.assert_allclose(interpret.as_network(model)(X), model.predict_proba(X))
+    for steps in ([Ridge()], [scalers.RobustScaler(), Ridge()], [scalers.MinMaxScaler(), Ridge()]):
+        model = make_pipeline(*steps).fit(X.astype(dtype), 1e13 * (y + 50))
+        np.testing.assert_allclose(interpret.as_network(model)(X)[:, 0], model.predict(X))
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        (LogisticRegression, {}),
+        (MLPClassifier, {"max_iter": 5, "random_state": 0}),
+        (NetworkClassifier, {"epochs": 2, "random_state": 0}),
+        (Pipeline, {"steps": [("last", LogisticRegression())]}),
+    ],
+)
+def test_a_subclass_is_taken_only_if_it_answers_as_its_weights_do(kind, settings):
+    class Smoothed(kind):
+        share = 0
+
+        def predict_proba(self, X):
+            return (1 - self.share) * super().predict_proba(X) + self.share / 3
+
+    model = Smoothed(**settings).fit(PLANE, y)
+    np.testing.assert_allclose(interpret.as_network(model)(PLANE), model.predict_proba(PLANE))
+    model.share = 0.001
+    with pytest.raises(ValueError, match="^Smoothed cannot"):
+        interpret.as_network(model)
 
 
 def test_columns_go_by_name_and_labels_by_value(model):
@@ -119,6 +159,15 @@ def test_attributions_are_slopes_and_add_up(sizes, activation):
     total = interpret.attributions(net, PLANE, baseline=baseline).sum(axis=1)
     change = (net.scores(PLANE) - net.scores([baseline])).squeeze()
     np.testing.assert_allclose(total, change, atol=0.003 * abs(change).max())
+
+
+@pytest.mark.parametrize("sizes", [[2, 200], [2, 3, 200]])
+def test_attributions_of_many_outputs_need_little_more_room_than_the_result(sizes):
+    tracemalloc.start()
+    slopes = interpret.attributions(Network.random(sizes), PLANE, "gradient")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert slopes.shape == (90, 2, 200) and peak < 10 * slopes.nbytes
 
 
 def test_attributions_say_when_they_cannot_add_up():

@@ -46,6 +46,20 @@ def test_outputs_and_gradients_are_pytorchs(model):
         np.testing.assert_allclose(ours, x.grad.reshape(30, 4), atol=1e-5)
 
 
+def test_a_last_log_softmax_gives_the_probabilities():
+    model = stack(nn.Tanh(), nn.Linear(3, 3), nn.LogSoftmax(1))
+    h = interpret.as_network(model)(X.reshape(30, 4))
+    np.testing.assert_allclose(np.log(h), model(X).detach(), atol=1e-5)
+    assert model[1].weight.dtype == torch.float32
+
+
+def test_a_layer_that_was_changed_in_place_is_noticed():
+    model = stack(nn.Tanh(), nn.Linear(3, 1))
+    model[2].forward = torch.sin
+    with pytest.raises(ValueError, match="^Sequential.*outputs"):
+        interpret.as_network(model)
+
+
 class Doubled(nn.Sequential):
     def forward(self, x):
         return 2 * super().forward(x)
