@@ -16,6 +16,11 @@ DASHES = ["-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1))]  # so that colour 
 PATH = "#B0306A"
 
 
+def _look(k: int) -> dict[str, Any]:
+    """The colour and dashes of the k-th line. Both go round."""
+    return {"color": LINES[k % len(LINES)], "linestyle": DASHES[k % len(DASHES)]}
+
+
 def curves(
     ax: Axes,
     series: Mapping[str, ArrayLike],
@@ -31,8 +36,7 @@ def curves(
     for k, (name, values) in enumerate(series.items()):
         y = np.asarray(values)
         along = np.arange(1, len(y) + 1) if x is None else np.asarray(x)[: len(y)]
-        look = {"color": LINES[k % len(LINES)], "linestyle": DASHES[k % len(DASHES)]}
-        ax.plot(along, y, label=literal(name), linewidth=1.8, marker=marker, ms=5, **look)
+        ax.plot(along, y, label=literal(name), linewidth=1.8, marker=marker, ms=5, **_look(k))
     ax.set(xlabel=xlabel, ylabel=ylabel)
     if x is None and isinstance(ax.xaxis.get_major_locator(), MaxNLocator):
         ax.locator_params("x", integer=True)
@@ -57,7 +61,7 @@ def spread(ax: Axes, x: Sequence[float], runs: Any, title: str = "") -> None:
     )
     for k, y in enumerate(map(np.asarray, series.values())):
         beside = np.repeat(x, y.shape[1]) + 0.03 * k * np.ptp(x)
-        ax.plot(beside, y.ravel(), "o", color=LINES[k], alpha=0.2, ms=5, mew=0)
+        ax.plot(beside, y.ravel(), "o", color=_look(k)["color"], alpha=0.2, ms=5, mew=0)
     ax.set_xticks(x, [f"{value:g}" for value in x])
     ax.minorticks_off()
 
@@ -65,8 +69,9 @@ def spread(ax: Axes, x: Sequence[float], runs: Any, title: str = "") -> None:
 def trade_off(ax: Axes, series: Mapping[str, Mapping[int, float]]) -> None:
     """Accuracy against live neurons, with a line for each {neurons: accuracy}."""
     for k, (name, scores) in enumerate(series.items()):
-        look = {"color": LINES[k], "linestyle": DASHES[k], "marker": "o", "ms": 5}
-        ax.plot(list(scores), list(scores.values()), label=literal(name), **look)
+        ax.plot(
+            list(scores), list(scores.values()), label=literal(name), marker="o", ms=5, **_look(k)
+        )
     ax.set(xlabel="live neurons", ylabel="test accuracy")
     ax.locator_params("x", integer=True)
     ax.legend(frameon=False)

@@ -48,6 +48,8 @@ def predictions(model: Any, X: Array) -> Array:
     """(points, 1) values whose sign decides, or (points, classes) probabilities."""
     if hasattr(model, "predict_proba"):
         h = model.predict_proba(X)
+    elif hasattr(model, "classes_"):
+        h = 1.0 * (model.predict(X)[:, None] == model.classes_)
     else:
         h = np.reshape(getattr(model, "predict", model)(X), (len(X), -1))
     if h.shape[1] == 2:
@@ -100,11 +102,7 @@ def points(ax: Axes, X: ArrayLike, y: ArrayLike, *, test: bool = False, size: fl
     if not ax.get_xlabel():
         frame(ax, _reach(X))
     if y.dtype.kind == "f" and (y % 1).any():
-        tint = signed(y)
-        face, edge = ("white", 0.75 * tint) if test else (tint, "#888888")
-        ax.scatter(
-            *X.T, size, facecolors=face, edgecolors=edge, linewidths=0.5 + test / 2, zorder=3
-        )
+        _tinted(ax, X, y, test, size)
         return
     index = np.maximum(y, 0).astype(int) if y.dtype.kind in "biuf" else np.unique_inverse(y)[1]
     for k, colour in enumerate(class_colours(index.max() + 1)):
@@ -114,13 +112,48 @@ def points(ax: Axes, X: ArrayLike, y: ArrayLike, *, test: bool = False, size: fl
         ax.plot(*X[index == k].T, "o", ms=size**0.5 * (0.75 if test else 1), **look)
 
 
+def _tinted(ax: Axes, X: Array, values: Array, test: bool = False, size: float = 22) -> None:
+    tint = signed(values)
+    face, edge = ("white", 0.75 * tint) if test else (tint, "#888888")
+    ax.scatter(*X.T, size, facecolors=face, edgecolors=edge, linewidths=0.5 + test / 2, zorder=3)
+
+
 def probe(ax: Axes, x: ArrayLike) -> None:
     """A cross on the point under discussion."""
     ax.plot(*np.asarray(x), "P", color=INK, mec="white", ms=11, zorder=4)
 
 
 def boundary(ax: Axes, model: Any, X: ArrayLike, y: ArrayLike, title: str = "") -> None:
-    """A model's `regions` with the `points` on top."""
-    regions(ax, model, reach=_reach(X))
-    points(ax, X, y)
+    """A model's `regions`, with the `points` on top in the colour of the region they belong in.
+
+    For a quantity, both share one scale: white is 0, or the middle of y if y has only one sign.
+    """
+    X, y = np.asarray(X), np.ravel(y)
+    if _is_quantity(model, X, y):
+        middle = 0 if y.min() < 0 < y.max() else (float(y.min()) + float(y.max())) / 2
+        reach = abs(y - middle).max() or 1
+        regions(ax, lambda grid: (predictions(model, grid) - middle) / reach, reach=_reach(X))
+        _tinted(ax, X, (y - middle) / reach)
+    else:
+        regions(ax, model, reach=_reach(X))
+        points(ax, X, _region_numbers(model, X, y))
     ax.set_title(title)
+
+
+def _is_quantity(model: Any, X: Array, y: Array) -> bool:
+    classifies = hasattr(model, "classes_") or getattr(model, "output", "identity") != "identity"
+    if classifies or y.dtype.kind not in "iuf" or predictions(model, X[:1]).size > 1:
+        return False
+    return hasattr(model, "predict") or len(np.unique(y)) > 2  # a bare score may part two classes
+
+
+def _region_numbers(model: Any, X: Array, y: Array) -> Array:
+    """Each label's place among the model's classes. Labels that it does not know come last."""
+    labels, known = set(y.tolist()), list(getattr(model, "classes_", []))
+    if labels.isdisjoint(known):
+        indices = range(max(predictions(model, X[:1]).size, 2))
+        if labels <= set(indices) or labels <= {-1, 1}:
+            return y
+        known = []
+    order = known + sorted(labels.difference(known))
+    return np.array([order.index(label) for label in y.tolist()])

@@ -22,6 +22,14 @@ def test_spread_has_a_dot_a_run_and_a_line_through_the_medians(ax):
     assert dots.get_xydata().tolist() == [[1, 0], [1, 1], [1, 8], [2, 5], [2, 4], [2, 0]]
 
 
+def test_any_number_of_series_can_be_drawn(ax):
+    plots.trade_off(ax, {str(k): {1: k} for k in range(9)})
+    assert [line.get_ydata()[0] for line in ax.lines] == list(range(9))
+    plots.spread(ax, [1], {str(k): [[k]] for k in range(9)})
+    colours = [line.get_color() for line in ax.lines]
+    assert colours[9:18] == colours[18:]  # the medians, and their dots
+
+
 def test_trade_off_puts_neurons_across(ax):
     plots.trade_off(ax, {"circle": {16: 0.99, 2: 0.8}})
     assert ax.lines[0].get_xydata().tolist() == [[16, 0.99], [2, 0.8]]

@@ -2,9 +2,12 @@ from io import BytesIO
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LinearRegression
+from sklearn.svm import LinearSVC
 
 from nnkit import Network, SoftmaxRegression, plots
 from nnkit.datasets import points
+from nnkit.plots.colours import class_colours
 
 
 @pytest.mark.parametrize(
@@ -40,3 +43,39 @@ def test_the_lower_label_is_orange_and_test_points_are_hollow(ax, hue, labels):
     assert [line.get_xydata().tolist() for line in ax.lines[:2]] == [[[1, 2]], [[3, 4]]]
     assert [hue(line.get_mfc()) for line in ax.lines] == ["orange", "blue", "neither", "neither"]
     assert ax.get_ylim()[1] > 4 and (ax.get_xlabel(), ax.get_ylabel()) == ("x₁", "x₂")
+
+
+CORNERS = np.array([[-2.0, -2], [2, -2], [0, 2]])
+
+
+def colours_at_the_corners(ax):
+    return {
+        CORNERS.tolist().index(place): tuple(line.get_mfc())
+        for line in ax.lines
+        for place in line.get_xydata().tolist()
+    }
+
+
+@pytest.mark.parametrize("labels", [[1, 2], [-5, 0], ["no", "yes"], [False, True]], ids=str)
+@pytest.mark.parametrize("model", [SoftmaxRegression(), LinearSVC(), Network([[[0, 3, 0]]])])
+def test_points_have_the_colour_of_their_region(ax, hue, hue_at, model, labels):
+    model = model.fit(CORNERS[:2], labels) if hasattr(model, "fit") else model
+    plots.boundary(ax, model, CORNERS[:2], labels)
+    assert [hue(colour) for colour in colours_at_the_corners(ax).values()] == ["orange", "blue"]
+    assert [hue_at(-2.5, 0), hue_at(2.5, 0)] == ["orange", "blue"]
+
+
+@pytest.mark.parametrize("labels", [[1, 2, 3], [-1, 0, 1], ["a", "b", "c"]], ids=str)
+@pytest.mark.parametrize(("fitted", "shown"), [(3, [0, 1, 2]), (3, [1, 2]), (2, [0, 1, 2])])
+def test_some_classes_may_be_missing_on_either_side(ax, labels, fitted, shown):
+    model = SoftmaxRegression().fit(CORNERS[:fitted], labels[:fitted])
+    plots.boundary(ax, model, CORNERS[shown], np.array(labels)[shown])
+    assert colours_at_the_corners(ax) == {k: tuple(class_colours(3)[k]) for k in shown}
+
+
+@pytest.mark.parametrize("y", [[100, 300, 200], [-0.01, 0.01, 0]], ids=str)
+def test_a_regressor_shares_its_scale_with_the_points(ax, hue, hue_at, y):
+    plots.boundary(ax, LinearRegression().fit(CORNERS, y), CORNERS, y)
+    expected = ["orange", "blue", "neither"]
+    assert [hue(colour) for colour in ax.collections[-1].get_facecolors()] == expected
+    assert [hue_at(x, 0) for x in (-2, 2, 0.1)] == expected
