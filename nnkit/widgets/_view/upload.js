@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{get(name: "status"): string, on(event: string, listener: (message: any) => void): void,
- *   send(message: object, callbacks?: undefined, buffers?: ArrayBuffer[]): void}} Model
+ *   send(message: object, callbacks?: undefined, buffers?: ArrayBuffer[]): void, widget_manager?: any}} Model
  */
 
 const PIECE = 2 ** 21;
@@ -54,6 +54,7 @@ export default function () {
     kernel = model;
     model.on("msg:custom", answer);
     model.on("comm_live_update", bereave);
+    model.widget_manager?.kernel?.disposed?.connect(bereave); // a shutdown, in JupyterLab
     post({ kind: "lost" }); // a reloaded page no longer has the file that it was sending
   }
 

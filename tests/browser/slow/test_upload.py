@@ -133,15 +133,17 @@ def test_a_lost_piece_is_sent_again(lab, file):
     arrives(lab, file)
 
 
-@pytest.mark.parametrize("how", ["restart", "crash"])
+@pytest.mark.parametrize("how", ["restart", "shutdown", "crash"])
 def test_it_says_that_the_file_went_with_the_kernel(lab, file, how):
-    begin(lab, "import os", "if upload.path: os._exit(1)")
+    begin(lab, "import os\nif upload.path: os._exit(1)")
     choose(lab, file)
     arrives(lab, file)
     if how == "restart":
         lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    elif how == "shutdown":
+        lab.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
     else:
-        lab.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 3")
+        lab.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 2")
         lab.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
     expect(lab.output(0)).to_contain_text("file is gone. Run this cell again")
     expect(
