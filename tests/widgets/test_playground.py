@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nnkit import Network, widgets
+from nnkit import Network, NetworkRegressor, widgets
+from nnkit.widgets._parts.captions import verdict
 from nnkit.widgets._parts.painting import DATA
 
 
@@ -159,6 +160,13 @@ def test_a_panel_recovers_from_a_cleared_axes(panel):
 )
 def test_the_caption_reads_the_run(settings, words):
     assert re.search(words, widgets.playground(**settings).caption.value)
+
+
+@pytest.mark.parametrize(("fall", "words"), [(0, "flat"), (0.3, "still falling")])
+def test_the_caption_tells_a_trend_from_noise(fall, words):
+    noise = np.random.default_rng(0).exponential(0.015, (40, 61))
+    curves = np.linspace(0.5 + fall, 0.5, 61) + noise
+    assert all(words in verdict(curve, 1, NetworkRegressor(), curve) for curve in curves)
 
 
 def test_a_table_opens_neither_on_twins_nor_on_four_spots():

@@ -24,14 +24,17 @@ def verdict(losses: Sequence[float], constant: float, model: Any, held: Sequence
     if len(losses) < 6:
         return ""
     recent, unit = np.asarray(losses[-max(len(losses) // 4, 5) :]), max(losses[0], constant)
-    if recent.mean() > 1.05 * unit or np.diff(recent).clip(0).mean() > 0.04 * unit:
+    noise = np.diff(recent).clip(0).mean()  # a smooth descent never rises
+    if recent.mean() > 1.05 * unit or noise > 0.04 * unit:
         return "The loss jumps about: the steps overshoot, so lower the learning rate."
     best = int(np.argmin(held))
     if min(held[-len(recent) :]) > held[best] + 0.1 * constant and recent.mean() < losses[best]:
         return "The training loss has fallen, but the test loss has risen: it is overfitting."
-    if recent[0] - recent[-1] > 0.01 * constant:
+    # Noise throws a loss up far more than down, so its lows show the trend best.
+    before = losses[-2 * len(recent) : 1 - len(recent)]
+    if min(before) - recent.min() > 0.01 * constant + noise:
         return "The loss is still falling."
-    if recent[-1] < (0.2 if is_classifier(model) else 0.05) * constant:
+    if recent.mean() < (0.2 if is_classifier(model) else 0.05) * constant:
         return "The loss has levelled off."
     for name, setting in PENALTIES.items():
         if getattr(model, setting) >= 0.01:
