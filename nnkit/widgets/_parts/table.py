@@ -1,112 +1,175 @@
 """A table of the user's own, as the playground's data."""
 
 from html import escape
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex
+from matplotlib.collections import PatchCollection
+from matplotlib.patches import Wedge
+from scipy.special import entr
 from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 
 from ..._support import checks
 from ..._support.arrays import Array
-from ...datasets import label_kind
-from ...plots.colours import CLASSES, class_colours
+from ...datasets import label_kind, plan
+from ...plots.colours import CLASSES, GREY, class_colours, signed
 from ...plots.labels import literal, shorten
 from .. import controls as control
 from .training import Data
 
 MOST_ROWS = 1000  # more would hide each other and slow the sliders, so a sample stands in
-MOST_CATEGORIES, MOST_COLUMNS = 100, 20_000
+MOST_COLUMNS = 20_000
+LEAST_SHARE = 0.3  # of the rows is trained on, wherever the slider stands
+HANDFUL = 20  # of spots, or of different rows
 
 
-def _numbers(X: Any) -> pd.DataFrame:
-    """The table with a 0/1 column for each category of a text column."""
-    table = pd.DataFrame(X).infer_objects()
+def _checked(X: Any) -> pd.DataFrame:
+    table = pd.DataFrame(X).infer_objects().rename(columns=str)
     if not isinstance(X, pd.DataFrame):
-        table.columns = [f"column {i}" for i in range(table.shape[1])]
+        table = table.add_prefix("column ")
     if table.isna().any(axis=None):
         raise ValueError("X has missing values. Fill them in, or drop those rows: X.dropna().")
-    for name, column in table.select_dtypes(exclude=["number", "bool"]).items():
-        if column.nunique() > min(MOST_CATEGORIES, max(30, len(table) / 2)):
-            raise ValueError(
-                f"The column {name!r} has {column.nunique():,} different texts. Leave it out."
-            )
-    table = pd.get_dummies(table, prefix_sep=" = ").rename(columns=str)
-    if not 2 <= table.shape[1] <= MOST_COLUMNS or not table.columns.is_unique:
-        raise ValueError(f"X needs 2 to {MOST_COLUMNS:,} columns, each with a name of its own.")
+    if not table.columns.is_unique:
+        raise ValueError("Two columns of X have the same name. Rename one.")
     return table
+
+
+def _ids(table: pd.DataFrame) -> list[str]:
+    """The columns that only tell rows apart: ids, names and dates."""
+    varied = table.loc[:, table.nunique() > 2]  # `plan` is slow on thousands of 0/1 columns
+    try:
+        uses = plan(varied)["use"]
+    except ValueError:  # it leaves out every one
+        return list(varied)
+    numbers = varied.select_dtypes("number").columns
+    return [name for name in varied if uses[name] != ("number" if name in numbers else "category")]
+
+
+def _sample(classes: Array) -> Array:
+    """Shuffled row numbers, with the classes dealt out evenly: any first rows hold all of them."""
+    shuffled = pd.Series(classes).sample(frac=1, random_state=0)
+    place = shuffled.groupby(shuffled).cumcount() / shuffled.map(shuffled.value_counts())
+    return place.sort_values(kind="stable").index[:MOST_ROWS].to_numpy()
+
+
+def _alike(X: Array) -> Array:
+    """A number for each row, the same for equal rows, counting up as new ones appear."""
+    return pd.factorize(np.unique(X, axis=0, return_inverse=True)[1].ravel())[0]
 
 
 def _scaled(values: Array, by: Array) -> Array:
     """With the mean 0 and the standard deviation 1 in the rows `by`."""
-    spread = by.std(axis=0)
-    return (values - by.mean(axis=0)) / np.where(spread > 0, spread, 1)
+    return (values - by.mean(axis=0)) / np.where(np.ptp(by, axis=0) > 0, by.std(axis=0), 1)
 
 
 class Table:
-    """Its Data hold the scaled inputs, the two plotted columns first."""
+    """Its Data hold the scaled inputs, the two plotted columns first.
+
+    It keeps its rows sorted, so that the first are trained on and the last tested on.
+    """
 
     hint = ""
 
-    def __init__(self, X: Any, y: Any, kind: str | None) -> None:
-        table, labels = _numbers(X), pd.Series(np.ravel(y)).infer_objects()
-        if len(labels) != len(table) or len(table) < 10 or labels.isna().any():
-            raise ValueError("y needs one label for each row of X, and X at least 10 rows.")
-        if labels.nunique() < 2:
-            raise ValueError("y has only one value, so there is nothing to learn.")
-        numeric = labels.dtype.kind in "iuf" and (labels.nunique() > 10 or (labels % 1).any())
-        numeric = label_kind(labels, kind, "y") == "quantity" if kind else numeric
-        if not numeric and labels.nunique() > MOST_CATEGORIES:
-            raise ValueError(f"y has over {MOST_CATEGORIES} classes. Is it the right column?")
-        self.names_of_classes: Any
-        codes, self.names_of_classes = (
-            (np.zeros(len(labels), int), []) if numeric else pd.factorize(labels, True)
-        )
-        # Shuffle, then deal the classes out evenly, so that any first rows hold all of them.
-        shuffled = pd.Series(codes).sample(frac=1, random_state=0)
-        place = shuffled.groupby(shuffled).cumcount() / shuffled.map(shuffled.value_counts())
-        rows = place.sort_values(kind="stable").index[:MOST_ROWS]
-        self._X, self._rows = checks.finite("X", table.iloc[rows]), len(table)
-        self._y = checks.finite("y", labels[rows]) if numeric else codes[rows]
-        self._columns = list(table.columns)
-        across, up = self._most_telling(numeric)
+    def __init__(self, X: Any, y: Any, kind: str | None, order: Any) -> None:
+        table, labels = _checked(X), pd.Series(np.ravel(y)).infer_objects()
+        if len(labels) != len(table) or labels.isna().any():
+            raise ValueError("y needs one label for each row of X.")
+        if order is not None:
+            order = pd.Series(order).infer_objects()
+            if len(order) != len(table) or order.isna().any() or order.dtype.kind not in "biufM":
+                raise ValueError("order needs one number, or one date, for each row of X.")
+        self._quantity = label_kind(labels, kind, "y") == "quantity"
+        rows = _sample(np.zeros(len(labels)) if self._quantity else pd.factorize(labels)[0])
+        self._rows, self._ids = len(table), _ids(table)
+        repeating = [name for name in self._ids if not table[name].is_unique]
+        self._group = repeating[0] if repeating and order is None else ""
+        if self._group:  # such as a patient, whose rows resemble each other
+            order = pd.Series(pd.factorize(table[self._group].iloc[rows])[0])
+        elif order is not None:
+            order = order.iloc[rows]
+
+        words = table[self._ids].select_dtypes(exclude="number").columns  # no axis can show them
+        table = pd.get_dummies(table.iloc[rows].drop(columns=words), prefix_sep=" = ")
+        if not 2 <= table.shape[1] <= MOST_COLUMNS:
+            raise ValueError(f"X needs 2 to {MOST_COLUMNS:,} columns, not counting names or dates.")
+        self._columns, X = list(table.columns), checks.finite("X", table)
+        self._inputs = np.flatnonzero(~table.columns.isin(self._ids))
+
+        alike = _alike(X[:, self._inputs] if len(self._inputs) else X)
+        # So few rows, so often, are alike by chance, and to hold one out would hide a whole case.
+        self._handful = alike.max() < min(HANDFUL, len(rows) // 5)
+        if self._handful:
+            alike = np.arange(len(rows))
+        ranks = alike if order is None else pd.factorize(order, sort=True)[0]
+        by_rank = ranks.argsort(kind="stable")
+        self._X, self._alike, self._ranks = X[by_rank], alike[by_rank], ranks[by_rank]
+        self._take_labels(labels.iloc[rows[by_rank]])
+
+        across, up = self._most_telling()
         learn_from = {"these two": "two", "all columns": "all"}
         self.controls = {
             "across": control.choice("Across", across, self._columns),
             "up": control.choice("Up", up, self._columns),
             "learn_from": control.choice("Learn from", "two", learn_from),
-            "train_share": control.real("Train share", 0.7, 0.3, 0.9, 0.05),
+            "train_share": control.real("Train share", 0.7, LEAST_SHARE, 0.9, 0.05),
         }
 
-    def _most_telling(self, numeric: bool) -> list[str]:
-        """Two columns, in the table's order, chosen on rows that are trained on by default."""
-        if len(self._columns) == 2:
-            return self._columns
-        forest = (ExtraTreesRegressor if numeric else ExtraTreesClassifier)(
-            30, min_samples_leaf=3, max_features=min(len(self._columns), 40), random_state=0
+    def _take_labels(self, labels: pd.Series) -> None:
+        """Classes that may not be trained on are numbered last, so that the others have no gap."""
+        self._y = checks.finite("y", labels) if self._quantity else pd.factorize(labels)[0]
+        self.names_of_classes: list[Any] = []
+        if not self._quantity:
+            always = pd.factorize(labels.iloc[: self._cut(LEAST_SHARE)], sort=True)[1]
+            self.names_of_classes = list(dict.fromkeys([*always, *labels]))
+            self._y = np.array([self.names_of_classes.index(label) for label in labels])
+
+    def _cut(self, share: float) -> int:
+        """How many rows to train on: it parts no equal ranks, and takes in two different labels."""
+        cuts = np.flatnonzero(np.diff(self._ranks)) + 1
+        cuts = cuts[cuts > np.argmax(self._y != self._y[0])]
+        wanted = round(share * len(self._y))
+        return int(min(cuts, key=lambda cut: abs(cut - wanted), default=len(self._y)))
+
+    def _most_telling(self) -> list[str]:
+        """Two columns, in the table's order, chosen on rows that are never tested on."""
+        rows = slice(self._cut(LEAST_SHARE))
+        columns = self._inputs
+        if len(columns) <= 2:  # no choice; only ids can fill up the pair
+            columns = pd.unique(np.r_[columns, 0, 1])[:2]
+            return [self._columns[i] for i in sorted(columns)]
+        X, y = self._X[rows, columns], self._y[rows]
+        forest = (ExtraTreesRegressor if self._quantity else ExtraTreesClassifier)(
+            30, min_samples_leaf=3, max_features=min(len(columns), 40), random_state=0
         )
-        rows = slice(round(0.7 * len(self._y)))
-        worth = forest.fit(self._X[rows], self._y[rows]).feature_importances_
-        X, best = _scaled(self._X, self._X), worth.argmax()
-        two_valued = ((X.min(axis=0) == X) | (X.max(axis=0) == X)).all(axis=0)
-        worth[two_valued & two_valued[best]] *= 0.2  # such a pair piles the rows up on four spots
-        worth[abs(X[:, best] @ X) > 0.98 * len(X)] = -1  # its twins would add nothing to see
-        worth[best] = -2
-        return [self._columns[i] for i in sorted([best, worth.argmax()])]
+        # A column of few values shows little, however much it tells.
+        entropy = [entr(np.unique_counts(column).counts / len(X)).sum() for column in X.T]
+        worth = (forest.fit(X, y).feature_importances_ + 1e-6) * entropy
+        X = _scaled(X, X)
+
+        def merit(pair: list[int]) -> tuple[bool, bool, float]:
+            plane = X[:, pair]
+            on_a_line = np.linalg.det(plane.T @ plane / len(X)) < 0.04  # twins, or a constant
+            return not on_a_line, _alike(plane).max() >= HANDFUL, worth[pair].sum()
+
+        pairs = combinations(sorted(worth.argsort()[-20:]), 2)
+        return [self._columns[i] for i in columns[max(map(list, pairs), key=merit)]]
 
     def data(self, chosen: dict[str, Any]) -> Data:
         shown = [self._columns.index(chosen[axis]) for axis in ("across", "up")]
-        others = [i for i in range(len(self._columns)) if i not in shown]
+        others = [i for i in self._inputs if i not in shown]
         self._used = shown + others if chosen["learn_from"] == "all" else shown
-        classes = len(self.names_of_classes)
-        cut = max(round(chosen["train_share"] * len(self._y)), classes)
+        cut = self._cut(chosen["train_share"])
         X = _scaled(self._X[:, self._used], self._X[:cut, self._used])
-        y = self._y if classes else _scaled(self._y, self._y[:cut]) / 2
+        y = _scaled(self._y, self._y[:cut]) / 2 if self._quantity else self._y
+        tested = ~np.isin(self._alike, self._alike[:cut])
+        self._repeats = len(y) - cut - tested.sum()  # copies that an order has parted
+        self._strangers = 0 if self._quantity else np.sum(y[tested] > y[:cut].max())
         code = ["X, y = panel.train  # scaled; for these lines, keep the panel in a variable"]
         code += ["X_test, y_test = panel.test"]
-        return Data((X[:cut], y[:cut]), (X[cut:], y[cut:]) if cut < len(y) else None, code)
+        return Data((X[:cut], y[:cut]), (X[tested], y[tested]) if tested.any() else None, code)
 
     def inputs(self, plane: Array) -> Array:
         return np.pad(plane, [(0, 0), (0, len(self._used) - 2)])  # the others at their means
@@ -118,17 +181,56 @@ class Table:
         across, up = (literal(shorten(self._columns[i], 30)) for i in self._used[:2])
         plane.set(xlabel=across, ylabel=up)
 
+    def draw_rows(self, plane: Axes, places: Array, y: Array, trained: int) -> None:
+        """A dot for each row, or a pie where labels share a spot. Test rows, the last, are hollow.
+
+        `plots.points` draws class after class, so that in a crowd the last would hide the others.
+        """
+        colours = signed(y) if self._quantity else class_colours(y.max() + 1)[y]
+        edge = GREY if self._quantity else "white"
+        train, test = slice(trained), slice(trained, None)
+        plane.scatter(*places[test].T, 12, fc="white", ec=0.85 * colours[test], lw=0.9, zorder=2.5)
+        plane.scatter(*places[train].T, 22, fc=colours[train], ec=edge, lw=0.5, zorder=3)
+        spots, slices = _alike(places), []
+        for spot in np.unique(spots):
+            pile = np.flatnonzero(spots == spot)
+            _, firsts, counts = np.unique(y[pile], return_index=True, return_counts=True)
+            if len(counts) == 1:
+                continue
+            radius = min(0.055 * len(pile) ** 0.5, 0.35)
+            width = radius / 2 if pile[0] >= trained else None
+            angles = 90 + 360 * np.r_[0, counts.cumsum()] / len(pile)
+            for row, start, end in zip(pile[firsts], angles, angles[1:]):
+                slices.append(Wedge(places[row], radius, start, end, width=width, fc=colours[row]))
+        faces = [piece.get_facecolor() for piece in slices]
+        plane.add_collection(PatchCollection(slices, fc=faces, ec=faces, lw=0.3, zorder=3.5))
+
+    def draw_key(self, ax: Axes) -> None:
+        """In the picture, since a still that is saved without a browser has a grey caption."""
+        ax.set(xlim=(0, 5), ylim=(1.5, -0.5))
+        for k, (name, colour) in enumerate(zip(self.names_of_classes or ["low", "high"], CLASSES)):
+            row, column = divmod(k, 5)
+            ax.plot(column, row, "o", color=colour, mew=0, ms=7, clip_on=False)
+            ax.text(column + 0.06, row, literal(shorten(name, 21)), va="center", size=9)
+
     def notes(self) -> str:
-        key = [
-            f'<span style="color: {to_hex(colour)}">●</span>&nbsp;{escape(shorten(name, 40))}'
-            for name, colour in zip(self.names_of_classes, class_colours(len(CLASSES)))
-        ]
-        if len(self.names_of_classes) > len(key):
-            key.append("and more, in the same colours: hover over a point.")
-        notes = [" ".join(key) or "Orange is low and blue is high."]
-        notes.append("Axes are in standard deviations.")
+        notes = ["Axes are in standard deviations."]
+        if len(self.names_of_classes) > len(CLASSES):
+            notes.append(f"Only {len(CLASSES)} classes have a colour of their own.")
         if len(self._used) > 2:
             notes.append("The shading is a slice, with every other column at its mean.")
         if self._rows > MOST_ROWS:
             notes.append(f"This is a sample of {MOST_ROWS:,} of the {self._rows:,} rows.")
-        return f"<br>{' &ensp;'.join(notes)}"
+        plotted = [self._columns[i] for i in self._used[:2]]
+        ids = ", ".join(name for name in self._ids if name not in plotted)
+        if ids:
+            notes.append(f"Left out, as ids, names or dates: {escape(shorten(ids, 40))}.")
+        if self._group:
+            notes.append(f"Each {escape(shorten(self._group, 30))} is trained or tested on, whole.")
+        if self._handful:
+            notes.append("So few rows differ that the test repeats those trained on.")
+        if self._repeats:
+            notes.append(f"Not tested, as copies of training rows: {self._repeats:,}.")
+        if self._strangers:
+            notes.append(f"Wrong, as their class was never trained on: {self._strangers:,}.")
+        return f"<br>{' '.join(notes)}"

@@ -63,17 +63,24 @@ def _untrained(model: Any, data: Data) -> Any:
 
 
 def _judge(model: Any, data: tuple[Any, Any] | None) -> Callable[[Network], tuple[float, float]]:
-    """A network's loss and accuracy on the data, which `Network.loss` would check each time."""
-    if data is None or not len(data[1]):
+    """A network's loss and accuracy on the data, which `Network.loss` would check each time.
+
+    A class that was never trained on counts as wrong. The loss, which is infinite, leaves it out.
+    """
+    if data is None:
         return lambda _: (0, 0)
     (X, y), first = data, model.network_
+    known = np.flatnonzero(np.isin(y, getattr(model, "classes_", y)))
+    if not len(known):
+        return lambda _: (0, 0)
+    X, y, total = X[known], y[known], len(y)
     o0 = with_ones(checks.inputs(X, first.sizes[0]))
     y = model.classes_.searchsorted(y) if is_classifier(model) else y
     Y = targets(y, first.output, o0.shape[0], first.sizes[-1])
 
     def judge(net: Network) -> tuple[float, float]:
         s = forward(net.weights, net.theta, OUTPUTS["identity"], o0).signals[-1]
-        return float(OUTPUTS[net.output].loss(s, Y).mean()), float(is_right(s, Y).mean())
+        return float(OUTPUTS[net.output].loss(s, Y).mean()), float(is_right(s, Y).sum() / total)
 
     return judge
 

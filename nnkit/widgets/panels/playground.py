@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from ... import plots
 from ..._support.arrays import Array
@@ -30,6 +31,7 @@ from ..panel import Panel
 TRAINING = ["epochs", "optimizer", "batch_size", "penalty", "strength"]
 NEURONS = ["width2", "width3", "width4", "silenced"]
 BATCHES = [1, 2, 5, 10, 20, 50]
+KEY = 0.32  # inches below the pictures, for the colours of a table's labels
 PAINT = ["brush", "painted"]
 LOOKS = {"brush", "silenced"}  # these controls leave the training as it is
 
@@ -68,14 +70,21 @@ class Playground(Panel):
         """Show the controls named in `main` and `more`; `own` replaces some."""
         self._source, self._all = source, _controls() | source.controls | own
         shown, folded = ({name: self._all[name] for name in names} for names in (main, more))
-        super().__init__(shown, more=folded, height=3.0)
+        self._below = KEY if isinstance(source, Table) else 0
+        super().__init__(shown, more=folded, height=3.0 + self._below)
         self._plane = self.add_axes(0.5, 2.9, 0.42, 0.26)
         self._middle = middle(self, self._plane, source)
         self._curves = self.add_axes(7.35, 8.8, 0.42, 0.26)
+        if isinstance(source, Table):
+            self._key = super().add_axes(0.5, 8.8, 0, 3.0)
+            self._key.set_axis_off()
         self._training = Training(self._prepare, self._all["epochs"])
         self._timeline = self._training.timeline
         self.hint = f"{middle.hint}{source.hint} Drag along the loss curve."
         self.caption_lines = 2 if isinstance(source, Painting) else 3
+
+    def add_axes(self, left: float, right: float, bottom: float = 0.5, top: float = 0.35) -> Axes:
+        return super().add_axes(left, right, bottom + self._below, top)
 
     def follow(self, changed: set[str]) -> dict[str, Any]:
         resets = {"silenced": changed - LOOKS, "painted": "data" in changed}
@@ -157,9 +166,15 @@ class Playground(Panel):
     def _draw_lasting(self) -> None:
         """What stays until the data or the network's shape changes."""
         frame(self._plane)
-        for part, test in [(self.train, False), (self.test, True)]:
-            if part and len(part[1]):
-                plots.points(self._plane, self._places(part[0]), part[1], test=test)
+        parts = [part for part in (self.train, self.test) if part]
+        if isinstance(self._source, Table):
+            X, y = map(np.concatenate, zip(*parts))
+            self._source.draw_rows(self._plane, self._places(X), y, len(self.train[1]))
+            self._source.draw_key(self._key)
+        else:
+            for (X, y), test in zip(parts, (False, True)):
+                if len(y):
+                    plots.points(self._plane, self._places(X), y, test=test)
         self._middle.draw_lasting(self._training.frame.network)
         self._source.decorate(self._plane)
 
@@ -204,13 +219,15 @@ class Playground(Panel):
 
 
 def playground(
-    X: Any = None, y: Any = None, kind: str | None = None, **settings: Any
+    X: Any = None, y: Any = None, kind: str | None = None, order: Any = None, **settings: Any
 ) -> Playground:
     """Train a small network on points in the plane, as in `playground(data="xor", width=3)`.
 
     Or on your own table X and labels y, which it scales; `across` and `up` name the two columns to
-    plot. Numbers in y are classes if they are whole and there are at most 10 different ones,
-    unless `kind` says "quantity" or "class".
+    plot. `datasets.label_kind` tells whether y is a "quantity" or a "class", unless `kind` does.
+    No test row has the inputs of a training row, unless only a handful of rows differ. `order` has
+    a number or a date for each row: the lowest are trained on, the highest tested on, and equal
+    ones are never parted. Without it, rows that share an id stay together.
     """
     if (X is None) != (y is None):
         raise ValueError("Pass both X and y, or neither. For built-in points, write data='xor'.")
@@ -222,7 +239,7 @@ def playground(
         epochs = int(np.clip(round(35_000 / max(len(y), 1), -1), 60, 300))  # few rows, few steps
         own["epochs"] = control.whole("Epochs", epochs, 10, 1000, step=10)
         own["batch_size"] = control.batch_size(20, BATCHES)
-        return Playground(Table(X, y, kind), main, more, **own).start(**settings)
+        return Playground(Table(X, y, kind, order), main, more, **own).start(**settings)
     main = ["learning_rate", "width", "seed", "data", "depth", "activation"]
     more = [*TRAINING, "noise", "train_share", *FEATURES, *NEURONS, *PAINT]
     panel = Playground(Painting(), main, more)
