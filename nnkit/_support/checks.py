@@ -27,6 +27,13 @@ def one_of(name: str, value: object, choices: Collection[str]) -> None:
         raise ValueError(f"{name}={value!r} is unknown. Choose one of: {', '.join(choices)}.")
 
 
+def listed(setting: Any) -> list[Any]:
+    """A setting that takes a list may be given as its one item, or as None."""
+    if np.iterable(setting) and not isinstance(setting, str):
+        return list(setting)
+    return [] if setting is None else [setting]
+
+
 def whole(name: str, value: Any, least: int = 1) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} must be a whole number, {least} or more; got {value!r}.")

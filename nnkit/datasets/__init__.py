@@ -1,12 +1,14 @@
-"""Data for the lessons: points in the plane, and reviews with star ratings."""
+"""Data for the lessons: points in the plane, reviews with star ratings, and one's own files."""
 
 import sys
 
-from ._readers.review_files import Reviews, read_reviews
+from ._readers.review_files import read_reviews
 from ._readers.table_files import read_table
-from .columns import label_kind, plan
+from .columns import flag_codes, label_kind, plan
 from .corpus import SAMPLE, Corpus, load_reviews
+from .folds import fair_tests
 from .plane import CURVES, FEATURES, POINTS, curve, features, points
+from .reviews import Reviews
 
 __all__ = [
     "CURVES",
@@ -16,7 +18,9 @@ __all__ = [
     "Corpus",
     "Reviews",
     "curve",
+    "fair_tests",
     "features",
+    "flag_codes",
     "label_kind",
     "load_reviews",
     "plan",

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from .._support import checks
-from ._readers.headers import key
+from ._readers.headers import find
+from .oddities import lone_code
+from .structure import is_dated, is_id
 
 RARE, MOST_CATEGORIES, MOST_CLASSES = 3, 100, 100  # a category in fewer than RARE rows is pooled
-DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T]\d.*)?|\d{8}T\d.*|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d{2,4}"
-WITH_UNIT = r"[-+]?[\d.,]+ ?[^\d\s]{1,8}( [a-z]{1,4}|[23])?"
+WITH_UNIT = r"[-+]?[\d.,]+ ?[^\d\s]{1,8}(?: [a-z]{1,4}|[23])?"
 
 
 def _is_number(column: pd.Series) -> bool:
@@ -20,10 +21,10 @@ def _is_number(column: pd.Series) -> bool:
 def _why_not(column: pd.Series) -> str:
     """Why a model can learn nothing lasting from this column, if so."""
     values = column.dropna()
-    counts, called_id = values.value_counts(), str(column.name).lower().endswith(("_id", "_no"))
+    counts = values.value_counts()
     if column.nunique(dropna=False) < 2:
         return "it never varies"
-    if _is_number(values):
+    if _is_number(values) and not is_id(column.name):
         if (values % 1).any() or len(counts) < 0.98 * len(values) or len(values) < 20:
             return ""
         low, high = values.min(), values.max()
@@ -31,38 +32,53 @@ def _why_not(column: pd.Series) -> str:
         evenly = np.histogram(values, 4)[0].min() > len(values) / 10
         serial = low >= 10**5 and len(str(int(low))) == len(str(int(high))) and evenly
         counting = high - low < 1.1 * len(values) or (values.is_monotonic_increasing and evenly)
-        is_id = serial or counting or called_id or column.name == "id"
-        return "all different, like an id: if it is a measurement, name it in keep" if is_id else ""
-    if (words := counts.index.astype(str)).str.fullmatch(DATE).all():
+        like_id = serial or counting or str(column.name).endswith("_no")
+        return "all different, like an id: if a measurement, name it in keep" if like_id else ""
+    if is_dated(column):
         return "dates"
     if counts[counts < RARE].sum() <= 0.7 * len(values) or len(counts) <= 10:
         return ""
-    if words.str.fullmatch(WITH_UNIT).mean() > 0.8:
+    words = counts.index.astype(str)
+    units = words.str.replace(r"[-+\d.,]+ ?", "", regex=True).nunique()  # an id's letters vary
+    if not _is_number(values) and words.str.fullmatch(WITH_UNIT).mean() > 0.8 and units < 10:
         return f"numbers with a unit, such as {values.iloc[0]!r}: take the unit out in the file"
-    return "most values occur once or twice, like names or free text"
+    return "most values occur once or twice, like ids, names or free text"
 
 
 def _odd_values(column: pd.Series) -> list[str]:
-    """A note on numbers that may be slips or stand for no value, if there are any."""
-    if not _is_number(column):
-        return []
+    """A note on a code for a gap, or on numbers that may be slips, if there are any."""
+    if (code := lone_code(column)) is not None:
+        return [
+            f"{code:.10g} stands apart in {(column == code).sum():,} rows, like a code for a gap"
+        ]
     # The spread of the different values, since a column of mostly zeros has none of its own.
     low, middle, high = column.drop_duplicates().quantile([0.25, 0.5, 0.75])
     odd = (column - middle).abs() > 20 * (high - low)
-    if column[column < 0].nunique() == 1:
-        odd |= column.isin([-99, -999, -9999])
     if not odd.any():
         return []
     found = f"such as {column[odd].iloc[0]:.10g}, in {odd.sum():,} row(s)"
-    return [f"odd values, {found}: if they are slips or mean no value, empty those cells"]
+    return [f"odd values, {found}: if they mean no value, name them in no_value"]
+
+
+def flag_codes(X: pd.DataFrame) -> pd.DataFrame:
+    """With each code that stands apart, such as an age of −1, as a gap and a 0/1 column.
+
+    If the value was real after all, the new column, "age = -1", still tells a model so.
+    """
+    changes = {}
+    for name, column in X.items():
+        if (code := lone_code(column)) is not None:
+            changes[name] = column.mask(column == code)
+            changes[f"{name} = {code:.10g}"] = (column == code).astype(int)
+    return pd.DataFrame(dict(X.items()) | changes, X.index)
 
 
 def _named(X: pd.DataFrame, setting: str, wanted: Iterable[str]) -> set[str]:
-    names = {key(str(name)): name for name in X.columns}
-    wanted = [wanted] if isinstance(wanted, str | int) else wanted
-    found = {names.get(key(str(name)), name) for name in wanted}
-    if strays := found - set(X.columns):
-        raise ValueError(f"{setting} names {strays.pop()!r}. It takes these: {list(X)[:30]}.")
+    found = set()
+    for name in checks.listed(wanted):
+        if (at := find(list(X), [str(name)])) is None:
+            raise ValueError(f"{setting} names {name!r}. It takes these: {list(X)[:30]}.")
+        found.add(X.columns[at])
     return found
 
 
@@ -72,19 +88,22 @@ def plan(
 ) -> pd.DataFrame:
     """For each column its "use", which is "number", "category" or "left out", and a "note".
 
-    Ids, names, dates and constants are left out, unless `keep` names them. The note says why, or
-    tells of gaps to fill, rare categories to pool and odd values. `codes` names numbers that stand
-    for categories. The labels `y`, if given, get a last row, whose use is "label".
+    Ids, names, dates, constants and a copy of the labels `y` are left out, unless `keep` names
+    them. The note says why, or tells of gaps to fill, rare categories to pool and odd values.
+    `codes` names numbers that stand for categories. `y` gets a last row, whose use is "label".
     """
     coded, rows = _named(X, "codes", codes), {}
     kept = _named(X, "keep", keep) | coded
     for name, column in X.items():
-        if why := "" if name in kept else _why_not(column):
+        leaks = y is not None and np.array_equal(column.to_numpy(object), y.to_numpy(object))
+        why = "it equals the label, and would give the answer away" if leaks else _why_not(column)
+        if why and name not in kept:
             rows[name] = "left out", why
             continue
         notes, gaps, counts = [], column.isna().sum(), column.value_counts()
         ticks = gaps and len(counts) == 1  # a median would fill the gaps with the tick
-        number = _is_number(column) and name not in coded and not ticks
+        coded_so = name in coded or (is_id(name) and name not in kept)
+        number = _is_number(column) and not coded_so and not ticks
         if gaps:
             filling = "the median" if number else "a category for gaps"
             notes.append(f"{gaps:,} {'gap gets' if gaps == 1 else 'gaps get'} {filling}")
@@ -104,7 +123,7 @@ def plan(
             "target. For free text, use read_reviews, as the second half of notebook 11 does."
         )
     if y is not None:
-        table.loc[y.name or "y"] = ["label", "".join(_odd_values(y))]
+        table.loc[y.name or "y"] = ["label", "".join(_odd_values(y)) if _is_number(y) else ""]
     return table
 
 
@@ -112,7 +131,7 @@ def plan(
 def label_kind(y: pd.Series, kind: str | None = None, setting: str = "target") -> str:
     """Whether y is a "quantity" or a "class": `kind` if that is given and can be, or else a guess.
 
-    Whole numbers count as classes if there are at most 20 different ones, in 5 rows each on
+    Whole numbers count as classes if there are at most 10 different ones, in 5 rows each on
     average. A message for a y that is neither names the `setting` that chose it.
     """
     y, remedy = pd.Series(y), f"Set {setting} to the column that you want to predict."
@@ -124,11 +143,12 @@ def label_kind(y: pd.Series, kind: str | None = None, setting: str = "target") -
     if different < 2:
         raise ValueError(f"{name} is the same in every row. {remedy}")
     if kind is None:
-        few = different <= max(min(20, len(y) / 5), 2)
+        few = different <= max(min(10, len(y) / 5), 2)
         kind = "quantity" if _is_number(y) and ((y % 1).any() or not few) else "class"
     if kind == "quantity" and not _is_number(y):
         raise ValueError(f"{name} holds words, so kind cannot be 'quantity'. {remedy}")
-    if kind == "class" and (different > min(MOST_CLASSES, len(y) / 2) or _why_not(y) == "dates"):
+    dated = not _is_number(y) and is_dated(y)
+    if kind == "class" and (different > min(MOST_CLASSES, len(y) / 2) or dated):
         what = f"{different:,} different values in {len(y):,} rows, such as {str(y.iloc[0])[:30]!r}"
         raise ValueError(f"{name} has {what}: those are no classes. {remedy}")
     counts = y.value_counts()

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from . import download
-from ._readers.labels import grouped
-from ._readers.review_files import Reviews, read_reviews, unescaped
+from ._readers.review_files import read_reviews
+from .reviews import Reviews, grouped, unescaped
+from .structure import copies
 
 TRAIN, DEV = 40_000, 5_000  # the UVA lecture's split
 SAMPLE = Path(__file__).with_name("sample_reviews.jsonl")
@@ -59,8 +60,6 @@ def _own_file(path: str) -> Corpus:
             raise ValueError(
                 f"The lessons need 1 to 5 stars, but it has the label {min(strays)!r}."
             )
-        if len(reviews) < 2:
-            raise ValueError("It holds one review, too few to split.")
     except ValueError as error:
         raise ValueError(
             f"{error}\nNNKIT_REVIEWS names this file. Correct it or unset it."
@@ -74,6 +73,10 @@ def _shuffled(reviews: Reviews) -> Reviews:
 
 
 def _split(reviews: Reviews, source: str, note: str) -> Corpus:
-    rows = np.arange(min(len(reviews), TRAIN + DEV))
-    cut = len(rows) * TRAIN // (TRAIN + DEV)
-    return Corpus(reviews.take(rows[:cut]), reviews.take(rows[cut:]), source, note)
+    """In their order, but a copy goes where its first went: dev must hold no training text."""
+    originals = copies(reviews.texts[: TRAIN + DEV])
+    first_in_dev = np.sort(originals)[len(originals) * TRAIN // (TRAIN + DEV)]
+    train, dev = np.flatnonzero(originals < first_in_dev), np.flatnonzero(originals >= first_in_dev)
+    if not len(train):
+        raise ValueError("NNKIT_REVIEWS names a file with too few different reviews to split.")
+    return Corpus(reviews.take(train), reviews.take(dev), source, note)

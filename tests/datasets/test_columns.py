@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nnkit.datasets import label_kind, plan
+from nnkit.datasets import flag_codes, label_kind, plan
 
 N = 200
 rng = np.random.default_rng(0)
@@ -27,9 +27,16 @@ COLUMNS = {
     "area": ([f"{900 + 7 * i} sq ft" for i in range(N)], "left out", "unit, such as '900 sq ft'"),
     "vintage": (np.arange(N) + 1820, "left out", "name it in keep"),
     "slipped": (np.r_[rng.normal(150, 30, N - 1), 151_000], "number", "such as 151000, in 1 row"),
-    "answer": (np.resize([1, 2, 3, 4, 5, 99, 1, 2], N), "number", "such as 99, in 25 row"),
-    "price": (np.r_[rng.normal(3e5, 5e4, N - 2), -999, -999], "number", "such as -999, in 2 row"),
+    "answer": (np.resize([1, 2, 3, 4, 5, 99, 1, 2], N), "number", "99 stands apart in 25 rows"),
+    "price": (np.r_[rng.normal(3e5, 5e4, N - 2), -999, -999], "number", "-999 stands apart in 2"),
     "balance": (np.r_[rng.normal(0, 900, N - 1), -999], "number", ""),
+    "dashed": (
+        [f"{1000 + 7 * i}-{chr(65 + i % 26)}{chr(65 + i // 26)}" for i in range(N)],
+        "left out",
+        "ids",
+    ),
+    "patient_id": (1000 + np.arange(N) // 5, "category", ""),
+    "month": ([f"Jan {1 + i % 28}, 2021" for i in range(N)], "left out", "dates"),
     "seldom": (np.r_[np.zeros(N - 5), 1:6], "number", ""),
 }
 TABLE = pd.DataFrame({name: values for name, (values, *_) in COLUMNS.items()})
@@ -49,8 +56,24 @@ def test_a_first_column_of_different_numbers_is_queried_and_codes_are_categories
 
 def test_odd_labels_are_noted_too():
     use, note = plan(TABLE[["income"]], y=TABLE["price"]).loc["price"]
-    assert use == "label" and "such as -999" in note
+    assert use == "label" and "-999 stands apart" in note
     assert plan(TABLE[["income"]], y=TABLE["name"]).loc["name"].tolist() == ["label", ""]
+
+
+def test_a_copy_of_the_label_is_left_out():
+    table = TABLE[["income", "balance"]]
+    use, note = plan(table, y=TABLE["income"].rename("pay")).loc["income"]
+    assert use == "left out" and "equals the label" in note
+    assert plan(table, "income", y=TABLE["income"].rename("pay"))["use"]["income"] == "number"
+
+
+def test_a_code_becomes_a_gap_and_a_column_and_nothing_else_does():
+    ages = np.where(np.arange(N) % 20, rng.integers(18, 80, N), -1)
+    table = TABLE[["income", "balance", "seldom", "age"]].assign(years=ages, change=ages % 7 - 1)
+    flagged = flag_codes(table)
+    assert list(flagged) == [*table, "years = -1"] and flagged["years"].min() >= 18
+    restored = flagged["years"].mask(flagged["years = -1"] == 1, -1)
+    assert restored.tolist() == ages.tolist() and flagged["balance"].equals(table["balance"])
 
 
 def test_keep_overrules_and_takes_names_as_typed():
@@ -67,8 +90,9 @@ def test_keep_overrules_and_takes_names_as_typed():
 @pytest.mark.parametrize(
     ("values", "told", "kind"),
     [
-        (range(1, 13), None, "class"),
-        (range(1, 13), "quantity", "quantity"),
+        (range(1, 11), None, "class"),
+        (range(1, 11), "quantity", "quantity"),
+        (range(2, 21), None, "quantity"),
         ([1, 1.5, 2, 2.5], None, "quantity"),
         ([1, 1.5, 2, 2.5], "class", "class"),
         (range(60), None, "quantity"),

@@ -125,6 +125,17 @@ def test_a_file_sorted_by_rating_does_not_give_a_dev_set_of_one_rating(own_file)
         assert np.bincount(load_reviews().dev.labels)[1:] == pytest.approx(1000, rel=0.1)
 
 
+@pytest.mark.parametrize("copy", [str, str.upper, lambda text: f"{text}!"])
+def test_no_text_is_in_both_train_and_dev(tmp_path, monkeypatch, copy):
+    texts = [f"soup number{k}" for k in range(90)]
+    table = pd.DataFrame({"text": texts + [copy(text) for text in texts], "stars": [1, 5] * 90})
+    table.to_csv(tmp_path / "twice.csv")
+    monkeypatch.setenv("NNKIT_REVIEWS", str(tmp_path / "twice.csv"))
+    reviews = load_reviews()
+    assert len(reviews.train) == 160
+    assert reviews.dev.texts == texts[80:] + [copy(text) for text in texts[80:]]
+
+
 def test_labels_from_zero_become_stars_and_it_says_so(own_file):
     own_file(np.arange(90) % 5)
     reviews = load_reviews()

@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 
 from nnkit.datasets import load_reviews, read_reviews
-from nnkit.datasets._readers import review_files
 
 CLEAN = '{"stars": 5, "text": "Café au top"}\n{"stars": 1, "text": "NA"}\n'
 
@@ -34,7 +33,8 @@ def test_forms_of_one_file_read_alike(tmp_path, content, name):
 def test_the_downloads_labels_and_escapes_are_undone(tmp_path):
     table = pd.DataFrame({"label": [0, 4], "text": [r"Cold.\nThe \"soup\"", r"Caf\u00e9 \o/"]})
     expected = (['Cold.\nThe "soup"', r"Café \o/"], [1, 5])
-    assert read(tmp_path, table.to_parquet(), "a.parquet") == expected
+    for name in "a.parquet", "a.parquet.gzip":
+        assert read(tmp_path, table.to_parquet(), name) == expected
 
 
 def test_other_labels_and_backslashes_are_left_alone(tmp_path):
@@ -42,12 +42,13 @@ def test_other_labels_and_backslashes_are_left_alone(tmp_path):
     assert read(tmp_path, table.to_parquet(), "a.parquet") == ([r"yes\no", "b"], [0, 1])
 
 
-def test_it_stops_at_the_limit(tmp_path):
-    assert read(tmp_path, CLEAN + "never parsed", limit=2)[1] == [5, 1]
+def test_it_stops_at_the_limit_once_it_has_all_five_ratings(tmp_path):
+    lines = "".join(f'{{"stars": {k % 5 + 1}, "text": "x"}}\n' for k in range(5000))
+    assert read(tmp_path, lines + "never parsed", limit=6)[1] == [1, 2, 3, 4, 5, 1]
 
 
 def test_incomplete_rows_are_reported(tmp_path):
-    with pytest.warns(UserWarning, match=r"left out 2 row.*line 3"):
+    with pytest.warns(UserWarning, match=r"left out 2 row.*row 3"):
         assert read(tmp_path, CLEAN + '{"stars": null, "text": "x"}\n{"stars": 2}')[1] == [5, 1]
 
 
@@ -58,12 +59,11 @@ def test_incomplete_rows_are_reported(tmp_path):
         (CLEAN + '{"stars": 3, "te', "a.jsonl", "line 3 is not a JSON object"),
         ("[" * 100_000, "a.jsonl", "line 1 is not a JSON object"),
         ("x" * 1_000_001, "a.jsonl", "over 1,000,000 characters"),
-        ('{"score": 1, "body": "x"}', "a.jsonl", "'score', 'body'"),
+        ('{"score": 1, "by": "A", "body": "x"}', "a.jsonl", "'score', 'by', 'body'"),
         (CLEAN + '{"stars": "five", "text": "x"}', "a.jsonl", "mix numbers.*'five'"),
-        ('{"stars": 1, "text": ["x"]}', "a.jsonl", "line 1 is a list"),
         (CLEAN.encode("latin-1"), "a.jsonl", "not UTF-8"),
         (gzip.compress(CLEAN.encode())[:-12], "a.jsonl.gz", "file is complete"),
-        (CLEAN, "a.parquet", "is not parquet"),
+        (CLEAN, "a.parquet", "not a parquet file"),
     ],
     # Not the bytes: gzip's hold the time, and every worker must collect the same names.
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
@@ -114,7 +114,7 @@ def test_labels_in_a_file_beside_the_texts(tmp_path):
     (tmp_path / "trn-labels.txt").write_text("5\n1\n5\n\n")
     for gap in ("\n", "\r\n\r\n"):
         assert read(tmp_path, gap.join(TEXTS), "trn-reviews.txt") == (TEXTS, [5, 1, 5])
-    with pytest.warns(UserWarning, match="left out 1 row.*line 2"):
+    with pytest.warns(UserWarning, match="left out 1 row.*row 2"):
         assert read(tmp_path, "a\n\nc", "trn-reviews.txt") == (["a", "c"], [5, 5])
     with pytest.raises(ValueError, match="2 texts.*3 labels"):
         read(tmp_path, "a\nb", "trn-reviews.txt", limit=1)
@@ -137,10 +137,9 @@ def test_words_stay_labels_and_na_among_numbers_is_none(tmp_path):
         read(tmp_path, "label,text\ngood,a\nGood.,b", "a.csv")
 
 
-def test_a_limit_changes_no_label_and_meets_no_later_fault(tmp_path):
+def test_a_limit_changes_no_label(tmp_path):
     table = pd.DataFrame({"label": [1, 0, 4], "text": list("abc")})
     assert read(tmp_path, table.to_parquet(), "a.parquet", limit=1) == (["a"], [2])
-    assert read(tmp_path, CSV + '1,2,"cut', "a.csv", limit=3)[0] == TEXTS
 
 
 @pytest.mark.parametrize(
@@ -150,11 +149,10 @@ def test_a_limit_changes_no_label_and_meets_no_later_fault(tmp_path):
         ("stars,text\n", "empty"),
         (CSV.encode("cp1252"), "not UTF-8.*encoding="),
         (CSV.replace("é", "e").encode("utf-16-le"), "not UTF-8.*encoding="),
-        ("mood,body\nglad,a\nglad,b", "'mood', 'body'.*text= and label="),
-        ("My Words,My Mood\na b c,glad\nd e f,glad", "'My Mood'.*text= and label="),
+        ("id,stars\n1,5\n2,5", "'id', 'stars'.*text= and label="),
         ("name,words\nAnn,a b\nBo,c d", "'name', 'words'"),
         ("1,2\n3,4", "text=1, label=0"),
-        ("Good soup\nCold soup", "trn-labels.txt"),
+        ("Good soup\nCold soup", "one column"),
         ("stars,text,Text\n1,a,b", "two columns"),
         ("stars,text\n1,Cold, and late", "row 2 has 3 cells"),
         ("stars,text\n" + "1,a\n" * 6000 + "1,a,b,c,d", "too many cells"),
@@ -169,7 +167,8 @@ def test_a_bad_csv_names_its_cause(tmp_path, content, message):
 
 @pytest.mark.parametrize(("limit", "message"), [(None, "holds over"), (40, "texts run to over")])
 def test_too_much_is_refused(tmp_path, monkeypatch, limit, message):
-    monkeypatch.setattr(review_files, "MOST_BYTES", 150)
+    for module in "reviews", "_readers.review_files":
+        monkeypatch.setattr(f"nnkit.datasets.{module}.MOST_BYTES", 150)
     with pytest.raises(ValueError, match=f"{message}.*limit="):
         read(tmp_path, gzip.compress(CLEAN.encode() * 20), "a.jsonl.gz", limit=limit)
 
@@ -241,6 +240,21 @@ def test_a_limit_loses_no_label_of_a_grouped_file(tmp_path, labels, limit):
 @pytest.mark.parametrize("labels", ["aabab" * 600, "a" * 3000], ids=["mixed", "one label"])
 def test_a_limit_gives_the_first_rows_of_any_other_file(tmp_path, labels):
     assert read(tmp_path, numbered(labels) + "x,\n", "a.csv", limit=2)[0] == ["0", "1"]
+
+
+def test_a_limit_loses_no_label_that_comes_after_well_mixed_rows(tmp_path):
+    with pytest.warns(UserWarning, match="drawn from all over"):
+        found = read(tmp_path, numbered("ab" * 8000 + "abc" * 9), "a.csv", limit=100)[1]
+    assert len(found) == 100 and set(found) == set("abc")
+
+
+def test_a_sheet_can_be_chosen(tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        for name in "Old", "New":
+            pd.DataFrame({"text": [name], "stars": 3}).to_excel(book, sheet_name=name)
+    with pytest.raises(ValueError, match="'Old', 'New'.*sheet="):
+        read_reviews(tmp_path / "a.xlsx")
+    assert read_reviews(tmp_path / "a.xlsx", sheet="new").texts == ["New"]
 
 
 def test_a_fault_that_hides_the_later_labels_is_an_error(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from nnkit.datasets import read_table
-from nnkit.datasets._readers import table_files, workbook
+from nnkit.datasets._readers import files
 
 CLEAN = "petal_length,mass,site,species\n1.5,1200,NA,setosa\n4.125,980,Café,null\n"
 ROWS = [
@@ -20,6 +20,12 @@ FORMS = {
     "clean.tsv": CLEAN.replace(",", "\t"),
     "clean.csv.gz": gzip.compress(CLEAN.encode()),
     "semicolons.csv": "sep=;\n" + SEMICOLONS.replace("1200", "1.200"),
+    "lines.jsonl": pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_json(orient="records", lines=True),
+    "a.parquet.gzip": pd.DataFrame(ROWS[1:], [7, 3], ROWS[0]).to_parquet(compression="gzip"),
+    "weka.arff": "% a note\n@relation r\n@attribute 'Petal Length' real\n@attribute mass numeric\n"
+    "@attribute site string\n@attribute species {setosa, null}\n@data\n"
+    "1.5,1200,NA,setosa\n4.125, 980, 'Café', null\n",
+    "r.csv": pd.DataFrame(ROWS[1:], ["first", "second"], ROWS[0]).to_csv(quoting=2),
     "thousands.csv": CLEAN.replace("1200", '"1,200"'),
     "windows.csv": "\ufeff" + CLEAN.replace("\n", ",\r\n,,,,\r\n\r\n"),
     "spaces.csv": CLEAN.replace(",", " , ").replace("petal_l", "Petal  L").replace("spe", "SPE"),
@@ -95,7 +101,7 @@ def test_doubts_are_reported(tmp_path, content, message, shape):
         assert read(tmp_path, content, target="y")[0].shape == shape
 
 
-@pytest.mark.parametrize("content", ['a,y\n"1,234",p', "a;y\n1.234;p", "a;b;y\n1,234;1.5;2,5"])
+@pytest.mark.parametrize("content", ['a,y\n"1,234",p', "a;y\n1.234;p", "a;y\n1,234;p\n980;q"])
 def test_a_mark_that_nothing_settles_is_asked_for(tmp_path, content):
     with pytest.raises(ValueError, match="row 2 has '1.234'.*decimal="):
         read(tmp_path, content)
@@ -118,9 +124,8 @@ def test_a_mark_that_nothing_settles_is_asked_for(tmp_path, content):
         ("a,,y\n1,2,p", {}, "column 2 has no name"),
         (CLEAN + "1,5,900,x,y", {}, "row 4 has 5 cells"),
         ("a,y\n1,p\n2,p\n3,p\n4,p\n5o,p", {}, "row 6 has '5o'"),
-        ("a,y\n$1,p\n€2,q", {}, "without a unit.*leave_out"),
+        ("a,y\n$1,p\n€2,q", {}, "row 3 has .€2.*without a unit"),
         ("a,y\n50%,p\n0.5,q", {}, "without a unit"),
-        ("a,y\np,$1\nq,2", {}, r"empty the cell\.$"),
         ("a,b,y\n1,,p\n,2,q", {}, "every row lacks"),
     ],
     ids=lambda value: ascii(value)[:20],
@@ -135,10 +140,10 @@ def test_too_much_is_refused(tmp_path, monkeypatch):
         read(tmp_path, gzip.compress(b"a,b\n" + b"1,2\n" * 2_000_001, 1), "a.csv.gz")
     with pytest.raises(ValueError, match="spans over"):
         read_table(book(tmp_path, data=[*ROWS, *[[]] * 4000, {"XFD": 1}]))
-    monkeypatch.setattr(table_files, "MOST_BYTES", 1000)
+    monkeypatch.setattr(files, "MOST_BYTES", 1000)
     with pytest.raises(ValueError, match="holds over"):
         read(tmp_path, gzip.compress(CLEAN.encode() * 99), "a.csv.gz")
-    monkeypatch.setattr(workbook, "MOST_BYTES", 1000)
+    monkeypatch.setattr(files, "MOST_BYTES", 10_000)
     with pytest.raises(ValueError, match="unpacks to over"):
         read_table(book(tmp_path, data=ROWS))
 
@@ -249,16 +254,100 @@ def test_the_result_can_be_edited(tmp_path):
     assert values(X, y)[0] == [2.5, "NA", "setosa", 7]
 
 
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["4.250", "9.125"], [4.25, 9.125]),
+        (["1,250", "980"], [1250, 980]),
+        (["1,250", "0,5"], [1.25, 0.5]),
+        (["1.250", "2.310,5"], [1250, 2310.5]),
+        (["(2.5)", "−1 200"], [-2.5, -1200]),
+    ],
+)
+@pytest.mark.parametrize("neighbour", ["2,7", "2.7"])
+def test_a_column_is_judged_by_its_own_cells(tmp_path, cells, numbers, neighbour):
+    content = "tags,mass,k\n" + "".join(f'"{neighbour}","{cell}",a\n' for cell in cells)
+    assert read(tmp_path, content)[0]["mass"].tolist() == numbers
+
+
 def test_one_odd_cell_makes_no_thousands(tmp_path):
-    content = "len,w,k\n" + "3,1.234,a\n5,3.125,b\n" * 20
-    for row, name in [('"4,5",2.500,b', "len"), ('4,"4,5",b', "w")]:
-        with pytest.warns(UserWarning, match=f"row 42 has '4,5' under '{name}'"):
-            X, _ = read(tmp_path, content + row)
-        assert X["w"].tolist()[:2] == [1.234, 3.125] and X[name][40] == 4.5
     with pytest.raises(ValueError, match="decimal="):
-        read(tmp_path, 'len,w,k\n3,1.234,a\n"4,5",2.500,b')
-    with pytest.warns(UserWarning, match="'1.200' under 'w', read as thousands"):
-        assert read(tmp_path, 'len,w,k\n"3,5",1.200,a\n"4,5",900,b')[0]["w"][0] == 1200
+        read(tmp_path, "len,w,k\n" + "3,1.234,a\n5,3.125,b\n" * 20 + '4,"4,5",b')
+
+
+def column(cells):
+    return "a,y\n" + "".join(f"{cell},{'pq'[k % 2]}\n" for k, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize("gap", ["..", "***", ":", "…", "_", "n.a.", "#DIV/0!"])
+def test_among_numbers_a_cell_without_letter_or_digit_is_a_gap(tmp_path, gap):
+    X, _ = read(tmp_path, column([1.5, gap, gap, 4, gap]), missing="keep")
+    assert X["a"].fillna(-1).tolist() == [1.5, -1, -1, 4, -1]
+
+
+def test_a_word_among_many_numbers_is_asked_about_however_often_it_comes(tmp_path):
+    content = column([*range(20), *["N.D."] * 30, "-200.0"])
+    with pytest.raises(ValueError, match=r"no_value=\['N.D.'\]"):
+        read(tmp_path, content)
+    X, _ = read(tmp_path, content, missing="keep", no_value=[-200, "n.d."])
+    assert X["a"].dropna().tolist() == list(range(20)) and len(X) == 51
+
+
+@pytest.mark.parametrize("code", [-200, -1, 999])
+def test_a_code_in_the_label_is_asked_about(tmp_path, code):
+    content = "a,age\n" + "".join(f"{k / 2},{code if k % 9 == 0 else 20 + k}\n" for k in range(36))
+    with pytest.raises(ValueError, match=rf"{code} in 4 rows.*no_value=\[{code}\].*no_value=\[\]"):
+        read(tmp_path, content)
+    with pytest.warns(UserWarning, match="left out 4 row"):
+        assert read(tmp_path, content, no_value=code)[1].between(20, 56).sum() == 32
+    with pytest.warns(UserWarning, match="counts as real"):
+        assert (read(tmp_path, content, no_value=[])[1] == code).sum() == 4
+
+
+SHOPS = "shop,staff,sales\n" + "".join(f"shop {k},{k % 5},{k * k}\n" for k in range(12))
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "Total,21,506\nSource: an office,,\n",
+        "Average,1.75,42.2\n",
+        "Summe,21,506\nMittelwert,1.75,42.17\n",
+        ",1.75,42.17\n",
+        "Source: an office\n",
+    ],
+)
+@pytest.mark.parametrize("target", ["sales", "shop"])
+def test_closing_totals_and_notes_are_no_examples(tmp_path, ending, target):
+    with pytest.warns(UserWarning, match="totals, row 14"):
+        assert len(read(tmp_path, SHOPS + ending, target=target, missing="keep")[1]) == 12
+
+
+def test_a_last_row_that_only_seems_a_total_stays(tmp_path):
+    assert len(read(tmp_path, SHOPS + "shop 12,2,506\n")[1]) == 13
+    assert len(read(tmp_path, "grade,y\nAverage,1\nGood,2\nAverage,3")[1]) == 3
+
+
+def test_a_workbooks_line_breaks_and_far_formats(tmp_path):
+    file = Workbook()
+    for row in [["note", "y"], ["great_x000D_\nsoup", 1], ["fine", 2]]:
+        file.active.append(row)
+    file.active["XFD900000"].number_format = "0.00"
+    file.save(tmp_path / "a.xlsx")
+    assert values(*read_table(tmp_path / "a.xlsx")) == [["great\nsoup", 1], ["fine", 2]]
+
+
+def test_the_columns_left_out_can_be_had_row_for_row(tmp_path):
+    with pytest.warns(UserWarning, match="left out 1 row"):
+        X, y, aside = read(
+            tmp_path, ",who,a,y\nr,7x,1,p\ns,8,2,\nt,9,3,q", leave_out=1, return_left_out=True
+        )
+    assert aside.to_numpy().tolist() == [["r", "7x"], ["t", "9"]] and X["a"].tolist() == [1, 3]
+
+
+def test_a_key_that_the_first_record_lacks_does_not_become_the_label(tmp_path):
+    content = '{"b": 1, "y": "p"}\n{"a": 5, "b": 2, "y": "q"}'
+    assert read(tmp_path, content, "a.jsonl", missing="keep")[1].name == "y"
 
 
 def test_a_long_file_reads_alike_before_and_after_an_irregular_row(tmp_path):
@@ -286,7 +375,7 @@ def test_a_long_file_reads_alike_before_and_after_an_irregular_row(tmp_path):
         ("about 4.5,33,oak\n4.1,20,oak\n5.2,21,elm", {}, "header=False"),
         ("a,y\n1,5,p\n2,5,p", {}, "row 2 has 3 cells"),
         ("1.5  2  3\n2.5     4\n3.5  1  5", {}, r"row 2 has 2 cells.*\?"),
-        ('a,y\n"Big" Joe,p\nAl,q', {}, "row 2 has a stray quote"),
+        ('a,y\n"Big" Joe,p\nAl,q', {}, "stray quote is in line 2"),
         ("a,y\n1,p\n2,p\n3,p\n4,p\ninf,p", {}, r"'inf'.*leave_out=\['a'\]"),
         ("y,a,,\np,1,,\nq,2,x,y", {}, r"leave_out=\[2, 3\]"),
     ],
@@ -299,7 +388,7 @@ def test_a_refusal_names_the_setting(tmp_path, content, options, message):
 
 def test_a_sign_that_the_whole_column_has_is_dropped_and_reported(tmp_path):
     content = "rent;rise;dear;owed\n1.646,26 €;2,4%;$;-$5\n;-1%;$$;$7\n980 €;0 %;$;$0\n"
-    with pytest.warns(UserWarning, match="(?s)'rent' as plain.*€.*'rise'.*%.*'owed'"):
+    with pytest.warns(UserWarning, match="(?s)'owed'.*'rent' as plain.*€.*'rise'.*%"):
         X, y = read(tmp_path, content, missing="keep")
     assert X["rent"].dropna().tolist() == [1646.26, 980] and X["rise"].tolist() == [2.4, -1, 0]
     assert X["dear"].tolist() == ["$", "$$", "$"] and y.tolist() == [-5, 7, 0]

@@ -1,143 +1,102 @@
 """Reading a file of reviews, whatever its form, into texts and labels."""
 
-import heapq
-import json
-import random
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, islice, tee
-from os import PathLike
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..._support import checks
-from ..._support.arrays import Array
-from . import files, headers, labels
-from .numerals import MISSING, is_number, number
-from .review_formats import Record, records
+from ..reviews import MOST_BYTES, TOO_MUCH, Reviews, Row, fair_part, unescaped
+from . import delimited, files, formats, headers
+from .numerals import is_gap, is_number, number
 
-MOST_BYTES = 1_000_000_000  # over a million Yelp reviews
-TOO_BIG = "Read a part, as with limit=45_000."
-LEFT_OUT = "left out {0:,} row(s) without a text or a label, the first at {1}."
-SPILT = "{0:,} row(s) spill into unnamed columns and may be cut short, the first at {1}."
-ESCAPES = re.compile(r'(?:\\(?:["\\/nrt]|u[0-9a-fA-F]{4}))+')
+TEXTS = ["text", "review", "reviewtext", "reviewbody", "sentence", "comment", "content", "message"]
+LABELS = ["stars", "rating", "label", "star_rating", "overall", "sentiment", "score", "category"]
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Reviews:
-    """Texts, a label for each, and the file's `columns` that held them: (text, label)."""
-
-    texts: list[str]
-    labels: Array
-    columns: tuple[str | int, str | int] | None = None
-
-    def __len__(self) -> int:
-        return len(self.texts)
-
-    def take(self, rows: Array) -> "Reviews":
-        """The reviews with these indices."""
-        return Reviews([self.texts[row] for row in rows], self.labels[rows], self.columns)
-
-    def __repr__(self) -> str:
-        return f"<{len(self):,} reviews>"
-
-
+@checks.briefly()
 def read_reviews(
-    path: str | PathLike[str],
+    path: str | Path,
     *,
     limit: int | None = None,
     text: str | int | None = None,
     label: str | int | None = None,
     encoding: str = "utf-8",
+    sheet: str | None = None,
 ) -> Reviews:
-    """The first `limit` reviews, or a seeded sample if they are grouped by label, or all.
+    """All the reviews, or the first `limit`, or a seeded sample if those would be no fair one.
 
-    Reads JSON lines, CSV, TSV, parquet, .xlsx, and trn-reviews.txt with trn-labels.txt beside it.
-    `text` and `label` name the columns, or count them from 0 if there is no header; usual names
-    need neither. One warning lists what was dropped or guessed; a ValueError names what is wrong.
-    The labels 0 to 4 of Hugging Face's parquet copy of Yelp become 1 to 5 stars.
+    `text` and `label` name the columns, or count them from 0; usual names need neither. One
+    warning lists what was dropped or guessed; a ValueError names what is wrong.
     """
     path = Path(path).expanduser()
-    if limit is not None:
-        checks.whole("limit", limit)
-    for name, column in {"text": text, "label": label}.items():
-        if not isinstance(column, str | None):
-            checks.whole(name, column, least=0)
+    checks.whole("limit", 1 if limit is None else limit)
+    texts = TEXTS if text is None else [str(text), text]  # as a name first, which a number can be
+    labels = LABELS if label is None else [str(label), label]
     with files.explained(path, encoding) as notes:
         if limit is None:
-            files.count_lines(path, MOST_BYTES, TOO_BIG)
-        doubts: dict[str, tuple[int, str]] = {}
-        stream = _complete(records(path, (text, label), encoding, notes), limit, doubts)
-        if not (rows := list(islice(stream, limit))):
-            found = "no row has both a text and a label" if doubts else "it is empty"
-            raise ValueError(f"{found}. Add reviews, or name other columns with text= and label=.")
-        first, so_far = rows[0], dict(doubts)
-        seen, sample = _look_ahead(rows, stream)
-        if sample:
-            rows, so_far = sample, doubts
-            notes.append(f"it is grouped by label, so {limit:,} rows are drawn from all over it.")
-        *others, last = (row.label for row in rows)
-        if re.fullmatch(headers.TOTALS, rows[-1].text) and others and last not in others:
-            notes.append(f"left out 1 row of totals, {rows.pop().place}.")
-        notes += [doubt.format(*so_far[doubt]) for doubt in so_far]
-        notes += labels.twins(dict.fromkeys(row.label for row in rows))
-    texts, values = [row.text for row in rows], np.array([row.label for row in rows])
-    if first.remark == "Hugging Face" and {0, 4} <= seen.keys() <= {0, 1, 2, 3, 4}:
-        return Reviews(unescaped(texts), values + 1, first.columns)
-    return Reviews(unescaped(texts) if first.remark == "Zhang" else texts, values, first.columns)
+            files.count_lines(path, MOST_BYTES, TOO_MUCH)
+        names = [name for name in [*texts, *labels] if not str(name).isdecimal()]
+        blocks = _two_files(path, encoding)
+        blocks = blocks or formats.blocks(path, encoding, sheet, names, "unlikely", notes)[0]
+        first = next(blocks, pd.DataFrame())
+        columns = _columns(first, texts, labels)
+        rows, every = fair_part(_rows(chain([first], blocks), columns), limit, notes)
+    found, values = [row.text for row in rows], np.array([row.label for row in rows])
+    # Two public copies of Yelp hold literal escapes, and Hugging Face's counts stars from 0.
+    hugging_faces = ".parquet" in path.suffixes and list(first)[:2] == ["label", "text"]
+    if hugging_faces and {0, 4} <= every <= {0, 1, 2, 3, 4}:
+        return Reviews(unescaped(found), values + 1, columns)
+    zhangs = columns == (1, 0) and first[1].str.contains(r'\\n\\n|\\"').any()
+    return Reviews(unescaped(found) if zhangs else found, values, columns)
 
 
-def _complete(stream: Iterator[Record], limit: int | None, doubts: dict) -> Iterator[Record]:
-    """The rows with a text and a label. `doubts` counts each kind of flaw, with its first place."""
-    stream, ahead = tee(stream)
-    words = (str(row.label).strip() for row in islice(ahead, 10_000))
-    first = next((word for word in words if word.lower() not in MISSING), "")
-    del ahead, words  # or they would keep every later row in memory
-    numeric, count, size = is_number(first), 0, 0  # among words, NA is a word
-    for row in stream:
-        if odd := [cell for cell in row[1:3] if isinstance(cell, dict | list | bytes)]:
-            raise ValueError(f"a value at {row.place} is a {type(odd[0]).__name__}. Give a string.")
-        text, word = ("" if cell is None or cell != cell else str(cell) for cell in row[1:3])
-        gap = not (text.strip() and (word := word.strip())) or numeric and word.lower() in MISSING
-        if gap or row.remark == "spills":
-            times, place = doubts.get(doubt := LEFT_OUT if gap else SPILT, (0, row.place))
-            doubts[doubt] = times + 1, place
-        if gap:
-            continue
-        if len(word) > 100:
-            raise ValueError(f"the label at {row.place} is a whole text. Pass text= and label=.")
-        if is_number(word) != numeric:
-            found = f"{first!r}, and {word!r} at {row.place}"
-            raise ValueError(f"its labels mix numbers with words: {found}. Use one kind.")
-        if (count := count + 1) <= (limit or count) and (size := size + len(text)) > MOST_BYTES:
-            raise ValueError(f"its texts run to over {MOST_BYTES // 10**6:,} MB. {TOO_BIG}")
-        yield row._replace(text=text, label=number(word) if numeric else word)
+def _two_files(path: Path, encoding: str) -> formats.Blocks | None:
+    """A text a line in trn-reviews.txt, if trn-labels.txt stands beside it."""
+    name = "label".join(path.name.lower().rsplit("review", 1))
+    beside = [file for file in path.parent.glob("*.[tT][xX][tT]*") if file.name.lower() == name]
+    if beside in ([], [path]):
+        return None
+    texts, labels = ([*map(str.strip, files.lines(file, encoding))] for file in (path, beside[0]))
+    if headers.extent(texts) != headers.extent(labels):  # then blank lines stand for nothing
+        texts, labels = list(filter(None, texts)), list(filter(None, labels))
+        if len(texts) != len(labels):
+            raise ValueError(f"it has {len(texts):,} texts, but {len(labels):,} labels beside it.")
+    lines = enumerate(({"text": text, "label": label} for text, label in zip(texts, labels)), 1)
+    return formats.batched(((at, line) for at, line in lines if any(line.values())))
 
 
-def _look_ahead(rows: list[Record], rest: Iterator[Record]) -> tuple[dict, list[Record]]:
-    """The labels met and, if `rows` are no fair sample of the file, as many rows that are."""
-    ahead, fault = list(rows), None
-    try:
-        ahead.extend(islice(rest, max(1000 - len(rows), 1)))
-    except ValueError as error:  # past the limit it does no harm, unless those rows are needed
-        fault = error
-    seen = dict.fromkeys(found := [row.label for row in ahead])
-    if len(ahead) < max(len(rows) + 1, 20) or (len(seen) > 1 and not labels.grouped(found)):
-        return seen, []
-    if fault:
-        raise fault
-    seen, draw = {}, random.Random(0).random
-    # Each label's first row ranks below all draws, so that even the rarest label keeps one.
-    ranked = (
-        (draw() - 1 if seen.setdefault(row.label, at) == at else draw(), at, row)
-        for at, row in enumerate(chain(ahead, rest))
-    )
-    sample = sorted(heapq.nsmallest(len(rows), ranked), key=lambda entry: entry[1])
-    return seen, [row for *_, row in sample] if len(seen) > 1 else []
+def _columns(block: pd.DataFrame, texts: list[Any], labels: list[Any]) -> tuple[Any, Any]:
+    """By their names or places. Of just two columns, the label has numbers or fewer values."""
+    header = list(block)
+    text, label = headers.find(header, texts), headers.find(header, labels)
+    used = np.flatnonzero(block.ne("").mean() > 0.3).tolist()
+    if None in (text, label) and len(used) == 2 and (texts, labels) == (TEXTS, LABELS):
+        values = {at: {cell for cell in block.iloc[:, at] if not is_gap(cell)} for at in used}
+        worded = {at: not all(map(is_number, values[at])) for at in used}
+        few, many = sorted(used, key=lambda at: (worded[at], len(values[at])))
+        repeats = len(values[few]) < len(values[many]) or not worded[few]
+        if worded[many] and repeats and len(values[few]) <= max(10, len(block) / 2):
+            label, text = few, many
+    if text is None or label is None or text == label:
+        found = f"its columns {header!s:.600} lack the text or the label, or it is empty"
+        raise ValueError(f"{found}. Name them with text= and label=, or count: text=1, label=0.")
+    return header[text], header[label]
 
 
-def unescaped(texts: list[str]) -> list[str]:
-    """With the literal \\n, \\" and \\u00e9 of Zhang's files undone."""
-    return [ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text) for text in texts]
+def _rows(blocks: formats.Blocks, columns: tuple[Any, Any]) -> Iterator[Row]:
+    """The label is None for a gap. Among words, NA is a word."""
+    kinds: dict[bool, str] = {}
+    for block in blocks:
+        texts, words = (block.get(name, pd.Series("", block.index)) for name in columns)
+        spills = block.iloc[:, headers.extent([str(name) for name in block]) :].ne("").any(axis=1)
+        if spills.any() and block.columns.get_loc(columns[0]) < block.columns.get_loc(columns[1]):
+            raise ValueError(f"row {spills.idxmax()} has {delimited.TOO_MANY}")
+        kinds |= {is_number(word): word for word in words.unique() if not is_gap(word)}
+        if len(kinds) > 1:
+            raise ValueError(f"its labels mix numbers with words: {kinds[False][:40]!r}. Use one.")
+        labels = {word: number(word) if True in kinds else word or None for word in words.unique()}
+        yield from map(Row, block.index, texts, map(labels.get, words), spills)
