@@ -5,6 +5,7 @@ Neurons count from 0, and hidden layers from 1.
 """
 
 from .alignment import correlations, flip, match, permute, rescale
+from .columns import importances
 from .conversion import as_network
 from .inputs import attributions, probe
 from .neurons import ablate, contributions, hidden_outputs, shapley
@@ -26,6 +27,7 @@ __all__ = [
     "fewest_neurons",
     "flip",
     "hidden_outputs",
+    "importances",
     "integrated_gradients",
     "live_neurons",
     "match",

@@ -56,7 +56,7 @@ def integrated_gradients(model: Pipeline, text: str, steps: int = 200) -> WordSh
     whole, x = network_of(model[-1]), term_inputs(model, text)
     # Words that are absent stay at 0 all the way, so their columns can go.
     first = whole.weights[0][:, np.r_[0, 1 + x.indices]].astype(float)
-    net = Network([first, *whole.weights[1:]], whole.activation, whole.output)
+    net = Network([first, *whole.weights[1:]], whole.theta, whole.output)
     shares = along_the_way(net, x.data[None], np.zeros((1, x.nnz)), steps)[0].T
     empty = net.scores(np.zeros((1, x.nnz)))[0]
     return collect_shares(model, text, x, label_rows(shares).T, label_rows(empty))

@@ -17,9 +17,12 @@ def predicted(ax: Axes, y: ArrayLike, predictions: ArrayLike, title: str = "") -
     ax.set_title(literal(title))
 
 
-def importances(ax: Axes, sizes: pd.Series, most: int = 12) -> None:
-    """A bar for each of the columns with the largest sizes, as a share of them all."""
-    shares = 100 * (sizes / (sizes.sum() or 1)).nlargest(most)
+def importances(ax: Axes, sizes: pd.Series, most: int = 12, of: str = "") -> None:
+    """Bars for the largest sizes, as shares of them all, unless they are shares `of` something."""
+    shares = 100 * (sizes if of else sizes / (sizes.sum() or 1)).nlargest(most)
     ax.barh(range(len(shares)), shares, color=POSITIVE)
     ax.set_yticks(range(len(shares)), [literal(shorten(name, 40)) for name in shares.index])
-    ax.set(ylim=(len(shares) - 0.5, -0.5), xlabel="share of all the attributions (%)")
+    ax.set(ylim=(len(shares) - 0.5, -0.5), xlim=(0, max(1.05 * shares.max(), 10)))
+    if not shares.any():
+        ax.text(0.5, 0.5, "no column helps", ha="center", color=GREY, transform=ax.transAxes)
+    ax.set_xlabel(literal(f"share of {of or 'all the attributions'} (%)"))
