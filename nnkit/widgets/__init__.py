@@ -21,11 +21,13 @@ from .panels.softmax import softmax
 from .panels.superposition import superposition
 from .panels.two_seeds import two_seeds
 from .panels.walk import walk
+from .steps import Steps
 from .upload_button import upload
 
 __all__ = [
     "PANELS",
     "Panel",
+    "Steps",
     "ablation",
     "activation",
     "approximation",
