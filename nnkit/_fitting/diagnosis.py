@@ -55,10 +55,10 @@ def _unscaled(X: Matrix) -> str:
     odd = size > max(LARGE, columns**0.5)  # the initial weights shrink by that root
     if size.max() < SMALL / 4:
         odd = size > 0
-    elif columns <= MANY:
+    elif columns <= MANY and not sparse.issparse(X):  # counts cannot be centred
         narrow = (spread < SMALL) | (abs(mean) > np.maximum(OFF_CENTRE * spread, 1))
         varies = spread > 1e-6 * size  # by more than rounding
-        filled = np.ravel((X != 0).sum(axis=0)) > rows / 2  # unlike a rare word or category
+        filled = (X != 0).sum(axis=0) > rows / 2  # unlike a rare category
         odd |= narrow & varies & filled
     if not odd.any():
         return ""

@@ -101,17 +101,13 @@ def readability(ax: Axes, families: Mapping[str, Mapping[str, tuple[int, Array]]
     A family maps each model's name to that count, and to whether it got each example right.
     """
     for k, (family, models) in enumerate(families.items()):
+        colour = LINES[k % len(LINES)]
         for n, (name, (count, hits)) in enumerate(models.items()):
             twins = sum(other == count for other, _ in list(models.values())[:n])
             place = count * 1.07 ** (twins - k), 100 * hits.mean()
-            look = {"fmt": "os"[k % 2], "color": LINES[k], "label": None if n else family}
+            look = {"fmt": "os"[k % 2], "color": colour, "label": None if n else family}
             ax.errorbar(*place, 100 * interval(hits), capsize=2, elinewidth=0.8, **look)
-            side = {
-                "ha": "right" if k % 2 else "left",
-                "va": "center",
-                "size": 9,
-                "color": LINES[k],
-            }
+            side = {"ha": "right" if k % 2 else "left", "va": "center", "size": 9, "color": colour}
             offset = (-7 if k % 2 else 7, 0)
             ax.annotate(
                 f"{name}\n{hits.mean():.1%}" if k % 2 else f"{name}: {hits.mean():.1%}",

@@ -145,7 +145,8 @@ class Table:
             30, min_samples_leaf=3, max_features=min(len(columns), 40), random_state=0
         )
         # A column of few values shows little, however much it tells.
-        entropy = [entr(np.unique_counts(column).counts / len(X)).sum() for column in X.T]
+        entropy = np.array([entr(np.unique_counts(column).counts / len(X)).sum() for column in X.T])
+        entropy[entropy < 0.5] *= 1e-6  # one value in most rows, as in the 0/1 column of an id
         worth = (forest.fit(X, y).feature_importances_ + 1e-6) * entropy
         X = _scaled(X, X)
 

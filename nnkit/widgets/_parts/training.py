@@ -133,7 +133,7 @@ class Training:
         )
         leg.model.history_ = next(stages).history_
         for stage in stages:
-            net = Network(stage.network_.weights, stage.network_.activation, stage.network_.output)
+            net = Network(stage.network_.weights, stage.network_.theta, stage.network_.output)
             history = stage.history_
             yield Frame(net, history["loss"][-1], *judge(net), history.get("accuracy", [0])[-1])
 
