@@ -12,6 +12,7 @@ import pytest
 LESSON = nbformat.read(Path(__file__).parents[2] / "notebooks/11_your_own_data.ipynb", 4)
 CELLS = [cell for cell in LESSON.cells if cell.cell_type == "code"]
 TEXTS = next(k for k, cell in enumerate(CELLS) if cell.source.startswith("text_upload"))
+TABLE = next(k for k, cell in enumerate(CELLS) if cell.source.startswith("table_upload"))
 N = 240
 rng = np.random.default_rng(0)
 a, b, noise = rng.normal(size=(3, N)).round(3)
@@ -21,7 +22,7 @@ def execute(cells, scope, **settings):
     for cell in cells:
         exec(cell.source, scope)
         plt.close("all")
-        if "parameters" in cell.metadata.get("tags", []) or cell.source.startswith("text_path"):
+        if "Steps()" in cell.source:
             scope |= settings
     return scope
 
@@ -34,7 +35,7 @@ def run(tmp_path):
         settings["text_path" if texts else "path"] = tmp_path / "mine.csv"
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*mine.csv")  # what the reader guessed
-            cells = CELLS[:2] + CELLS[TEXTS:] if texts else CELLS[:TEXTS]
+            cells = CELLS[:2] + (CELLS[TEXTS:] if texts else CELLS[TABLE:TEXTS])
             scope = execute(cells, {"display": print}, **settings)
         assert "panel" not in scope or scope["panel"].error is None
         return scope
@@ -65,7 +66,9 @@ def test_half_stars_are_what_the_setting_says(run, kind, score):
 def test_a_category_with_many_values_is_kept_and_counts_as_one_column(run):
     town = np.minimum(rng.geometric(0.06, N), 70)
     got = run({"town": [f"t{k}" for k in town], "a": a, "far": town % 2})
-    assert got["scores"]["accuracy"]["network"] > 0.8
+    known, new = got["every_score"].loc["network"]
+    assert known > 0.8 and new < 0.7
+    got = run({"town": [f"t{k}" for k in town], "a": a, "far": town % 2}, test_on="rows")
     assert list(got["by_column"].sort_values().index) == ["a", "town"]
 
 
@@ -111,22 +114,60 @@ def test_uneven_classes_show_their_balanced_accuracy(run):
     assert expected["constant"] == 50 and np.allclose(marks.get_xdata(), expected, atol=0.51)
 
 
-@pytest.mark.filterwarnings("ignore:.*no better than a constant")  # the labels are coin tosses
-def test_copied_rows_are_named_and_can_be_dropped(run, capsys):
-    rows = np.tile(np.arange(40), 6)
+def test_copied_rows_do_not_flatter_and_none_is_lost(run):
+    rows = np.tile(np.arange(60), 4)
     columns = {"id": np.arange(N)} | {f"x{k}": np.roll(a, 40 * k)[rows] for k in range(6)}
-    columns["coin"] = noise[rows] > 0
-    flattered = run(columns)["scores"]["accuracy"]["network"]
-    assert "200 of the 240 rows repeat" in capsys.readouterr().out
-    got = run(columns, drop_copies=True)
-    assert len(got["true"]) == 40 and got["scores"]["accuracy"]["network"] < 0.7 < 0.85 < flattered
+    got = run(columns | {"coin": noise[rows] > 0})
+    assert len(got["true"]) == N and got["scores"]["accuracy"]["network"] < 0.7
 
 
-def test_a_copied_text_is_not_tested_on_after_training_on_it(run, capsys):
+@pytest.mark.parametrize("settings", [{}, {"leave_out": ["patient_id"]}])
+def test_a_coin_for_each_patient_is_known_for_known_patients_only(run, settings):
+    who = np.arange(N) // 4
+    columns = {f"x{k}": (np.roll(a, 40 * k)[who] + np.roll(b, k) / 20).round(3) for k in range(6)}
+    columns = {"patient_id": 500 + who} | columns | {"coin": noise[who] > 0}
+    got = run(columns, **settings)
+    known, new = got["every_score"].loc["network"]
+    assert known > 0.85 and new < 0.7 and got["scores"]["accuracy"]["network"] == new
+    assert "patient" not in got["panel"].settings["across"] + got["panel"].settings["up"]
+    assert run(columns, test_on="rows", **settings)["scores"]["accuracy"]["network"] == known
+
+
+def test_unrelated_drifts_predict_nothing_of_later_days(run):
+    days = pd.date_range("2020", periods=N).strftime("%d/%m/%Y")
+    drifts = {f"x{k}": np.roll(a, 40 * k).cumsum() for k in range(5)}
+    got = run({"day": days} | drifts | {"level": noise.cumsum()})
+    assert got["every_score"]["dates in between"]["network"] > 0.4
+    assert got["scores"]["R²"].max() < 0 and not got["by_column"].any()
+
+
+def test_a_category_of_noise_does_not_matter(run):
+    got = run(
+        {"a": a, "b": b, "shop": [f"s{k % 30}" for k in range(N)], "y": a + b / 2 + noise / 2}
+    )
+    assert got["by_column"]["shop"] < 0.02 < 0.1 < got["by_column"]["b"]
+
+
+def test_a_code_for_an_unknown_age_gives_the_network_no_false_lead(run):
+    age = (50 + 10 * a).round()
+    got = run({"age": np.where(b > 1.3, -1, age), "b": noise, "premium": 2 * age + 3 * noise})
+    linear, network = got["scores"]["R²"][1:]
+    assert linear > 0.8 and abs(network - linear) < 0.05
+
+
+@pytest.mark.parametrize("copy", [str.upper, lambda text: f"{text} sent{rng.integers(10**9)}"])
+def test_a_copied_text_is_not_tested_on_after_training_on_it(run, copy):
     texts = [" ".join(f"w{k}" for k in rng.integers(100, size=12)) for _ in range(80)]
-    got = run({"text": texts * 4, "label": list(np.where(noise[:80] > 0, "up", "down")) * 4})
-    assert "240 copies" in capsys.readouterr().out
-    assert len(got["truth"]) == 80 and got["results"]["accuracy"].max() < 0.7
+    labels = list(np.where(noise[:80] > 0, "up", "down")) * 4
+    got = run({"text": texts + [copy(text) for text in texts * 3], "label": labels})
+    assert len(got["truth"]) == 320 and got["results"]["accuracy"].max() < 0.7
+
+
+def test_ratings_to_ten_show_the_words_of_both_ends(run):
+    marks = np.arange(N) % 10 + 1
+    texts = [f"mark{mark} w{k % 7} w{k % 11}" for k, mark in enumerate(marks)]
+    titles = [ax.get_title() for ax in run({"text": texts, "score": marks})["word_axes"]]
+    assert (titles[0], titles[-1]) == ("1", "10")
 
 
 @pytest.mark.parametrize("tick", ["yes", "1"])
@@ -135,9 +176,12 @@ def test_a_column_that_is_ticked_or_blank_is_learnt_from(run, tick):
     assert got["scores"]["accuracy"]["network"] > 0.95 and got["by_column"].idxmax() == "pool"
 
 
-def test_a_code_for_no_value_in_the_label_is_pointed_out(run):
-    got = run({"a": a, "b": b, "price": np.where(noise > 2, -999, 200 + 20 * a)})
-    assert "-999" in got["notes"]["note"]["price"]
+def test_a_code_for_no_value_in_the_label_is_asked_about(run):
+    columns = {"a": a, "b": b, "price": np.where(noise > 1.5, -999, 200 + 20 * a)}
+    with pytest.raises(ValueError, match=r"no_value=\[-999\]"):
+        run(columns)
+    got = run(columns, no_value=[-999])
+    assert len(got["true"]) == (noise <= 1.5).sum() and got["scores"]["R²"]["linear"] == 1
 
 
 def test_grades_are_not_stars(run):
@@ -147,11 +191,11 @@ def test_grades_are_not_stars(run):
     assert got["results"]["accuracy"]["two neurons"] > 0.9
 
 
-def test_texts_beyond_the_limit_are_mentioned_and_can_be_had(run, capsys):
+def test_texts_beyond_the_limit_are_mentioned_and_lose_no_label(run, capsys):
     labels = ["fine", "junk"] * 600 + ["late"] * 30
     columns = {"text": [f"{word} post {i}" for i, word in enumerate(labels)], "label": labels}
-    assert set(run(columns, limit=100)["labels"]) == {"fine", "junk"}
-    assert "may hold more texts, and more labels" in capsys.readouterr().out
+    assert set(run(columns, limit=100)["labels"]) == {"fine", "junk", "late"}
+    assert "may hold more texts" in capsys.readouterr().out
     assert list(run(columns, limit=None)["labels"]) == labels
     assert "may hold more" not in capsys.readouterr().out
 
@@ -159,5 +203,14 @@ def test_texts_beyond_the_limit_are_mentioned_and_can_be_had(run, capsys):
 def test_one_can_go_back_to_the_table_after_the_texts():
     scope = execute(CELLS, {"display": print})
     scores = scope["scores"]
-    fit = next(k for k, cell in enumerate(CELLS) if cell.source.startswith("settings ="))
+    fit = next(k for k, cell in enumerate(CELLS) if "settings = dict" in cell.source)
     assert execute(CELLS[fit:TEXTS], scope)["scores"].equals(scores)
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_the_first_sections_claims_hold_for_other_draws(seed):
+    scope = {}
+    for cell in CELLS[:TABLE]:
+        exec(cell.source.replace("default_rng(0)", f"default_rng({seed})"), scope)
+    plt.close("all")
+    assert scope["trial"].shape == (2, 2) and scope["on_later_days"] < scope["on_random_days"]

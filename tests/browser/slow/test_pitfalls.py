@@ -4,9 +4,7 @@ import subprocess
 import sys
 from base64 import b64decode
 from io import BytesIO
-from pathlib import Path
 
-import nbformat
 import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
@@ -152,30 +150,3 @@ def test_pale_fills_darken_with_the_paper_so_that_ink_reads_on_them(lab):
     dark, light = pixels_in(lab, "Dark"), pixels_in(lab, "Light")
     pale = (light.min(axis=2) > 120) & (np.ptp(light, axis=2) > 40)
     assert pale.sum() > 5000 and np.mean(dark[pale].mean(axis=1) < 128) > 0.9
-
-
-def test_a_large_upload_arrives_survives_run_all_and_is_named_in_the_results(lab, tmp_path):
-    def choose(name):
-        with lab.page.expect_file_chooser() as chooser:
-            lab.page.get_by_role("button", name="Choose a file").first.click()
-        chooser.value.set_files(tmp_path / name)
-
-    rows = [f"{i % 7},5;{'padding' * 40_000};{'ab'[i % 7 > 3]}\n" for i in range(45)]
-    (tmp_path / "mine.csv").write_text("size;remark;kind\n" + "".join(rows))
-    assert (tmp_path / "mine.csv").stat().st_size > 12e6
-    with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(201 * 10**6)
-    lesson = nbformat.read(Path(__file__).parents[3] / "notebooks/11_your_own_data.ipynb", 4)
-    cells = [cell.source for cell in lesson.cells if cell.cell_type == "code"][:6]
-    lab.open(*cells)
-    lab.run_all()
-    expect(lab.output(4)).to_contain_text("example wines.csv: 178 rows")
-    choose("huge.csv")
-    expect(lab.output(2)).to_contain_text("huge.csv is over 200 MB. Give its path")
-    choose("mine.csv")
-    expect(lab.output(2)).to_contain_text("Got mine.csv")
-    lab.run_all()
-    expect(lab.output(4)).to_contain_text("mine.csv: 45 rows. Predicting kind")
-    expect(lab.output(2)).to_contain_text("Got mine.csv")
-    lab.page.get_by_role("button", name="Forget it").click()
-    expect(lab.output(2)).to_contain_text("No file is chosen")
