@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from .arrays import Array, Matrix, give_back
+from .checks import briefly
 
 AT_ONCE = 1000  # texts
 POOL = pa.system_memory_pool()  # pyarrow's own would keep what it frees
@@ -29,6 +30,7 @@ def _block(texts: list[list[str]], dtype: Any) -> tuple[Matrix, Any]:
     return block.copy(), pa.concat_arrays([coded.dictionary], POOL)  # without their spare room
 
 
+@briefly()
 def count(
     texts: Iterable[list[str]], wanted: Callable[[Array, int], Array], dtype: Any
 ) -> tuple[Matrix, list[str]]:

@@ -35,7 +35,10 @@ def fair_tests(
     X = X.reset_index(drop=True)
     aside = {} if others is None else _with_numbers(others.reset_index(drop=True))
     columns = pd.DataFrame(aside | dict(X.items()))
-    date, group = _guess(columns, X, y, kind) if test_on is None else _asked(columns, test_on)
+    if test_on is None:
+        date, group = structure.guess(columns, X, y, kind)
+    else:
+        date, group = _asked(columns, test_on)
 
     by_chance, tests = structure.alike_by_chance(X), {}
     if by_chance and different < len(X) / 2:  # then the inputs to come are mostly known ones too
@@ -78,15 +81,6 @@ def _with_numbers(texts: pd.DataFrame) -> dict[str, pd.Series]:
         numbers = pd.to_numeric(column, errors="coerce") if column.dtype.kind == "O" else column
         columns[name or "row name"] = numbers if numbers.count() > 0.9 * column.count() else column
     return columns
-
-
-def _guess(columns: pd.DataFrame, X: pd.DataFrame, y: pd.Series, kind: str) -> tuple[Any, Any]:
-    """The column of dates and that of groups, where there are any."""
-    filled = columns.loc[:, (columns.count() > len(X) / 2) & (columns.nunique() > 2)]
-    date = next((name for name in filled if structure.is_dated(filled[name])), None)
-    labels = pd.get_dummies(y, dtype=float) if kind == "class" else y.rank().to_frame()
-    once = ~X.duplicated() | structure.alike_by_chance(X)  # copies would resemble each other too
-    return date, structure.group_column(filled[once], X[once], labels[once])
 
 
 def _asked(columns: pd.DataFrame, test_on: Any) -> tuple[Any, Any]:

@@ -83,7 +83,16 @@ def in_time(column: pd.Series) -> pd.Series:
     )
 
 
-def group_column(columns: pd.DataFrame, X: pd.DataFrame, labels: pd.DataFrame) -> Any:
+def guess(columns: pd.DataFrame, X: pd.DataFrame, y: pd.Series, kind: str) -> tuple[Any, Any]:
+    """The column of dates and that of groups, where there are any."""
+    filled = columns.loc[:, (columns.count() > len(X) / 2) & (columns.nunique() > 2)]
+    date = next((name for name in filled if is_dated(filled[name])), None)
+    labels = pd.get_dummies(y, dtype=float) if kind == "class" else y.rank().to_frame()
+    once = ~X.duplicated() | alike_by_chance(X)  # copies would resemble each other too
+    return date, _group_column(filled[once], X[once], labels[once])
+
+
+def _group_column(columns: pd.DataFrame, X: pd.DataFrame, labels: pd.DataFrame) -> Any:
     """The name of the column whose rows most resemble each other, in label or inputs, or None."""
     # Ranks, so that every column has the same say, and no long tail has all of it.
     numbers = X.select_dtypes("number").iloc[:, :30].rank(pct=True).fillna(0.5)

@@ -45,7 +45,7 @@ def _is_torch(model: Any) -> bool:
 
 
 def _from_estimator(model: Any) -> Network:
-    *front, last = _steps(model)
+    *front, last = steps_of(model)
     if front or last is not model:
         net = as_network(last)
         for scaler in reversed(front):
@@ -86,11 +86,13 @@ def _outputs(model: Any, output: str, X: Array) -> Array:
     return np.asarray(getattr(model, method)(named))
 
 
-def _steps(model: Any) -> list[Any]:
+def steps_of(model: Any) -> list[Any]:
     model = getattr(model, "best_estimator_", model)
     if not isinstance(model, Pipeline):
         return [model]
-    return [s for _, step in model.steps if step not in (None, "passthrough") for s in _steps(step)]
+    return [
+        s for _, step in model.steps if step not in (None, "passthrough") for s in steps_of(step)
+    ]
 
 
 def _slope_and_shift(scaler: Any) -> tuple[Any, Any]:
@@ -130,7 +132,7 @@ def _from_linear(model: Any) -> Network:
 
 
 def columns_of(model: Any) -> list[str]:
-    return list(getattr(_steps(model)[0], "feature_names_in_", []))
+    return list(getattr(steps_of(model)[0], "feature_names_in_", []))
 
 
 def inputs(model: Any, X: Any, columns: list[str] | None = None) -> Matrix:
@@ -148,7 +150,7 @@ def inputs(model: Any, X: Any, columns: list[str] | None = None) -> Matrix:
 
 def label_indices(model: Any, y: ArrayLike) -> Array:
     """A classifier's labels as the indices of its classes. Other targets stay as they are."""
-    y, classes = np.asarray(y), getattr(_steps(model)[-1], "classes_", None)
+    y, classes = np.asarray(y), getattr(steps_of(model)[-1], "classes_", None)
     if classes is None or y.shape[1:] > (1,):
         return y
     place = {label: k for k, label in enumerate(classes.tolist())}

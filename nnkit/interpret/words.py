@@ -15,7 +15,7 @@ from .._support import checks
 from .._support.arrays import Array, Matrix
 from .._support.formulas import is_straight
 from ..network import Network
-from .conversion import _steps, as_network
+from .conversion import as_network, steps_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ def label_rows(rows: Array) -> Array:
 
 def text_pipeline(model: Any) -> Pipeline:
     """A fitted vectorizer, any further steps and a classifier, out of any search or nesting."""
-    steps = _steps(model)
+    steps = steps_of(model)
     if not hasattr(steps[0], "build_analyzer") or not is_classifier(steps[-1]):
         raise ValueError("model must be a Pipeline of words and a classifier, as in nnkit.text.")
     if not hasattr(steps[0], "get_feature_names_out"):

@@ -126,6 +126,14 @@ def test_the_rows_of_one_patient_stay_on_one_side(rng):
     assert (len(trained), len(tested)) == (21, 9) and not trained & tested
 
 
+def test_a_dated_table_is_tested_on_its_later_days(rng):
+    day = rng.permutation(100)
+    X = pd.DataFrame({"a": day / 7, "b": rng.normal(size=100)})
+    X["when"] = pd.to_datetime(day, unit="D").strftime("%d/%m/%Y")
+    trained, tested = sides(quick(X, X["b"] > 0))
+    assert max(trained) < min(tested)
+
+
 def test_a_handful_of_different_rows_are_all_trained_on(rng):
     X = rng.integers(2, size=(100, 2))
     panel = quick(X, X[:, 0] ^ X[:, 1], epochs=60)

@@ -14,7 +14,7 @@ from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 
 from ..._support import checks
 from ..._support.arrays import Array
-from ...datasets import label_kind, plan
+from ...datasets import label_kind, plan, structure
 from ...plots.colours import CLASSES, GREY, class_colours, signed
 from ...plots.labels import literal, shorten
 from .. import controls as control
@@ -27,7 +27,7 @@ HANDFUL = 20  # of spots, or of different rows
 
 
 def _checked(X: Any) -> pd.DataFrame:
-    table = pd.DataFrame(X).infer_objects().rename(columns=str)
+    table = pd.DataFrame(X).infer_objects().rename(columns=str).reset_index(drop=True)
     if not isinstance(X, pd.DataFrame):
         table = table.add_prefix("column ")
     if table.isna().any(axis=None):
@@ -78,18 +78,22 @@ class Table:
         if len(labels) != len(table) or labels.isna().any():
             raise ValueError("y needs one label for each row of X.")
         if order is not None:
-            order = pd.Series(order).infer_objects()
+            order = pd.Series(order).infer_objects().reset_index(drop=True)
             if len(order) != len(table) or order.isna().any() or order.dtype.kind not in "biufM":
                 raise ValueError("order needs one number, or one date, for each row of X.")
-        self._quantity = label_kind(labels, kind, "y") == "quantity"
+        kind = label_kind(labels, kind, "y")
+        self._quantity, self._group = kind == "quantity", None
         rows = _sample(np.zeros(len(labels)) if self._quantity else pd.factorize(labels)[0])
         self._rows, self._ids = len(table), _ids(table)
-        repeating = [name for name in self._ids if not table[name].is_unique]
-        self._group = repeating[0] if repeating and order is None else ""
-        if self._group:  # such as a patient, whose rows resemble each other
-            order = pd.Series(pd.factorize(table[self._group].iloc[rows])[0])
-        elif order is not None:
-            order = order.iloc[rows]
+        if order is None:
+            date, group = structure.guess(table, table, labels, kind)
+            if date:
+                order = structure.in_time(table[date]).fillna(0)
+            elif group:
+                self._group, order = (
+                    group,
+                    pd.Series(pd.factorize(table[group].iloc[rows])[0], rows),
+                )
 
         words = table[self._ids].select_dtypes(exclude="number").columns  # no axis can show them
         table = pd.get_dummies(table.iloc[rows].drop(columns=words), prefix_sep=" = ")
@@ -103,7 +107,7 @@ class Table:
         self._handful = alike.max() < min(HANDFUL, len(rows) // 5)
         if self._handful:
             alike = np.arange(len(rows))
-        ranks = alike if order is None else pd.factorize(order, sort=True)[0]
+        ranks = alike if order is None else pd.factorize(order[rows], sort=True)[0]
         by_rank = ranks.argsort(kind="stable")
         self._X, self._alike, self._ranks = X[by_rank], alike[by_rank], ranks[by_rank]
         self._take_labels(labels.iloc[rows[by_rank]])
