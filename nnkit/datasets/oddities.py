@@ -17,7 +17,7 @@ def without_totals(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     while end > 1 and cells.iloc[end - 1, 1:].eq("").all() and " " in cells.iat[end - 1, 0]:
         end -= 1
     totals = [at for at in range(max(end - 5, 1), end) if _sums_up(cells.iloc[: at + 1, :20])]
-    end = min(totals, default=end)
+    end = totals[0] if totals and totals[-1] >= end - 2 else end
     if end < len(cells):
         notes.append(f"left out the closing notes or totals, row {cells.index[end]} on.")
     return cells.iloc[:end]
@@ -28,9 +28,9 @@ def _sums_up(cells: pd.DataFrame) -> bool:
     title = next((cell for cell in cells.iloc[-1] if cell), "")
     if TOTALS.fullmatch(title):
         return cells.eq(title).to_numpy(bool).sum() == 1
-    if len(cells) < 10 or cells.iloc[:-1, 0].eq(title).any():
-        return False
     numeric = np.flatnonzero(_floats(cells.iloc[-1]).notna())
+    if len(cells) < 10 or 0 in numeric or cells.iloc[:-1, 0].eq(title).any():
+        return False  # it starts as any other row does
     for at in numeric:
         column = _floats(cells.iloc[:, at])
         above, last = column.iloc[:-1], column.iloc[-1]

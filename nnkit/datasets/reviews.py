@@ -91,8 +91,8 @@ def _complete(rows: Iterator[Row], limit: int | None, gaps: list[int]) -> Iterat
 
 def _first_or_drawn(rows: Iterator[Row], limit: int | None, notes: list[str]) -> tuple[list, set]:
     """The first rows or, if those are grouped by label or lack one, a seeded sample."""
-    first = list(islice(rows, limit))
-    labels = [row.label for row in first]
+    ahead = list(islice(rows, limit and max(limit, 1000)))
+    first, labels = ahead[:limit], [row.label for row in ahead]
     mixed = len(labels) < 20 or not grouped(labels)
     # Where all five ratings are there, no other can come, and Yelp's file has gigabytes to go.
     if len(first) != limit or mixed and set(labels) == STARS:
@@ -104,8 +104,8 @@ def _first_or_drawn(rows: Iterator[Row], limit: int | None, notes: list[str]) ->
         """Each label's first row comes before all draws, so that even the rarest keeps one."""
         return -1 if firsts.setdefault(row.label, row.place) == row.place else draw()
 
-    drawn = sorted(heapq.nsmallest(limit, chain(first, rows), key=rank))
-    lacking = len(set(labels)) < len(firsts) < limit
+    drawn = sorted(heapq.nsmallest(limit, chain(ahead, rows), key=rank))
+    lacking = len(set(labels[:limit])) < len(firsts) < limit
     if drawn == first or mixed and not lacking:
         return first, set(firsts)
     notes.append(f"it is grouped by label, so {limit:,} rows are drawn from all over it.")

@@ -1,6 +1,7 @@
 """What ties rows together, so that a model could pass a test by memory: copies, dates, groups."""
 
 import re
+import warnings
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,16 @@ from scipy.special import fdtrc
 from .._support.arrays import Array
 from .._support.tokens import fingerprint
 
-MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-DATE = (
-    rf"(\d{{1,4}}[-/.]\d\d?[-/.]\d{{2,4}}|\d{{4}}[-/.]\d\d?[-/.]\d|\d{{8}}T\d+|(19|20)\d\d([-/]\d\d|-?Q[1-4])"
-    rf"|(\d\d?[ -])?{MONTH}[ -](\d\d?,? )?\d{{2,4}})([ T,]+\d.*)?"
-)
+MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+# pandas would make a date of "3" or "May" too, so a cell must show a year.
+YEAR = re.compile(rf"(?i)(19|20)\d\d|\b\d\d?[-/.](\d\d?[-/.]|{MONTH}-)\d\d\b|{MONTH}-\d\d$")
+RESPELT = {  # forms that pandas lacks or misreads
+    r"((?<=^\d{4})[ -]?[MQ]|[年月])(?=\d)": "-",  # 2020M01 and 2020 Q1, in the right order
+    r"[月日]$|(?<=\d{4}) \d\d?\.\d\d(\.\d\d)?$": "",  # and a time such as 14.30
+    rf"(?i)^(?={MONTH}-\d\d$)": "1-",  # a spreadsheet's Jan-19 is a month
+}
+TIME = re.compile(r"(?i)(^|_)(date|datetime|timestamp|time|hour|day|week|month|year|period)(_|$)")
+WHO = "patient|subject|participant|person|student|user|customer"
 FEWEST_GROUPS = 10  # fewer are kinds, such as species, all of which a model will meet again
 RESEMBLANCE = 0.2  # the share of the variance that must lie between the groups
 
@@ -37,23 +43,29 @@ def alike_by_chance(X: pd.DataFrame) -> bool:
 
 
 def is_id(name: object) -> bool:
-    return bool(re.search(r"(?i)(^|[_ ])id$", str(name)))
+    return bool(re.search(rf"(?i)(^|[_ ])id$|^({WHO})(id)?$", str(name)))
 
 
 def is_dated(column: pd.Series) -> bool:
     """Dates as people write them, or numbers whose name and order say that they count time."""
+    name = str(column.name).lower()
     if column.dtype.kind == "M":
         return True
     if column.dtype.kind not in "iuf":
-        return (
-            pd.Series(column.dropna().unique()[:1000], dtype=str).str.fullmatch(DATE).mean() > 0.8
-        )
-    name = str(column.name).lower()
-    if re.search(r"(^|_)(date|timestamp)(_|$)", name):
-        return True
+        some = pd.Series(column.dropna().unique()[:200], dtype=object).map(str)
+        dates = some[[bool(YEAR.search(cell)) and not cell.isdecimal() for cell in some]]
+        return _days(dates, False).count() > 0.8 * len(some)
     if name == "year":  # which may start again for each country
-        return _order(column) > 0.5
-    return name in ("time", "day", "week", "month") and _order(column) == 1
+        return column.is_unique or _order(column) > 0.5
+    if name in ("date", "datetime", "timestamp"):
+        return True
+    return bool(TIME.search(name)) and _order(column) == 1
+
+
+def _days(written: pd.Series, day_first: bool) -> pd.Series:
+    respelt = written.astype(object).replace(RESPELT, regex=True)
+    with warnings.catch_warnings(action="ignore"):  # about words that might be time zones
+        return pd.to_datetime(respelt, "coerce", day_first, utc=True, format="mixed")
 
 
 def _order(values: pd.Series) -> float:
@@ -66,14 +78,14 @@ def in_time(column: pd.Series) -> pd.Series:
     """Each row's rank in time. If 01/02 could be either day, the order of the rows must tell."""
     if column.dtype.kind in "iufM":
         return column.rank()
-    column = column.astype(object).str.replace(r"-?Q(?=\d$)", "-", regex=True)  # quarters, in order
+    column = column.astype(str).where(column.notna())
     written = pd.Series(column.dropna().unique(), dtype=object)
     fields = written.str.extract(r"^(\d\d?)[-/.](\d\d?)[-/.]").dropna().astype(int)
     possible = [first for first in (False, True) if (fields[int(first)] <= 12).all()]
     readings = []
     for day_first in possible if len(fields) else [False]:
-        days = pd.to_datetime(written, "coerce", day_first, utc=True, format="mixed")
-        readings.append(column.map(dict(zip(written, days.rank()))).astype(float))
+        ranks = _days(written, day_first).rank()
+        readings.append(column.map(dict(zip(written, ranks))).astype(float))
     readings.sort(key=_order, reverse=True)
     if readings and (readings[0].equals(readings[-1]) or _order(readings[0]) > 0.5):
         return readings[0]
@@ -85,8 +97,10 @@ def in_time(column: pd.Series) -> pd.Series:
 
 def guess(columns: pd.DataFrame, X: pd.DataFrame, y: pd.Series, kind: str) -> tuple[Any, Any]:
     """The column of dates and that of groups, where there are any."""
-    filled = columns.loc[:, (columns.count() > len(X) / 2) & (columns.nunique() > 2)]
-    date = next((name for name in filled if is_dated(filled[name])), None)
+    filled = columns.loc[:, (columns.count() > len(X) / 2) & (columns.nunique() > 1)]
+    born = re.compile("(?i)birth|born|^dob$")  # which dates the person, and not the row
+    dates = [name for name in filled if is_dated(filled[name]) and not born.search(str(name))]
+    date = max(dates, key=lambda name: filled[name].nunique(), default=None)
     labels = pd.get_dummies(y, dtype=float) if kind == "class" else y.rank().to_frame()
     once = ~X.duplicated() | alike_by_chance(X)  # copies would resemble each other too
     return date, _group_column(filled[once], X[once], labels[once])
@@ -99,16 +113,16 @@ def _group_column(columns: pd.DataFrame, X: pd.DataFrame, labels: pd.DataFrame) 
     found = {}
     for name, column in columns.items():
         counts, measured = column.value_counts(), column.dtype.kind in "iuf" and not is_id(name)
-        fewest = max(FEWEST_GROUPS // 2 if is_id(name) else FEWEST_GROUPS, 2 * labels.shape[1])
+        fewest = max(FEWEST_GROUPS // 2 if is_id(name) else FEWEST_GROUPS, labels.shape[1] + 1)
         repeating = counts[counts > 1].sum() / len(column)
         if (counts > 1).sum() < fewest or repeating < (0.9 if measured else 0.4):
             continue
-        if is_dated(column) or (measured and (column % 1).any()):
+        if TIME.search(str(name)) or is_dated(column) or (measured and (column % 1).any()):
             continue
         parts = labels, numbers.drop(columns=name, errors="ignore")
         strength = max(_resemblance(column, part, measured) for part in parts)
         if strength > (0 if is_id(name) else RESEMBLANCE):
-            found[name] = is_id(name), strength
+            found[name] = strength + RESEMBLANCE * is_id(name)
     return max(found, key=found.__getitem__, default=None)
 
 

@@ -54,12 +54,10 @@ def test_rows_alike_by_chance_are_also_tested_as_known(values, last):
 @pytest.mark.parametrize("alike_in", ["label", "inputs"])
 def test_a_column_that_gathers_like_rows_is_held_out_whole(written, used, alike_in):
     inputs, y = (X, OWN > 0) if alike_in == "label" else (X.add(3 * OWN, axis=0), coin)
-    subject = pd.DataFrame({"subject": written})
-    tests = fair_tests(
-        inputs.join(subject) if used else inputs, y, "class", None if used else subject
-    )
-    assert list(tests) == ["a known subject", "a new subject"]
-    assert apart(tests["a new subject"], who) and not apart(tests["a known subject"], who)
+    herd = pd.DataFrame({"herd": written})
+    tests = fair_tests(inputs.join(herd) if used else inputs, y, "class", None if used else herd)
+    assert list(tests) == ["a known herd", "a new herd"]
+    assert apart(tests["a new herd"], who) and not apart(tests["a known herd"], who)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +68,7 @@ def test_a_measurement_or_a_few_kinds_that_decide_the_label_are_no_groups(column
 
 
 @pytest.mark.parametrize(
-    "form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y %H:%M", "%b %d, %Y"]
+    "form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y %H:%M", "%d-%m-%Y %H.%M", "%b %d, %Y"]
 )
 def test_dated_rows_are_tested_on_later_dates_in_any_order_and_spelling(form):
     order = rng.permutation(N)
@@ -78,6 +76,27 @@ def test_dated_rows_are_tested_on_later_dates_in_any_order_and_spelling(form):
     ((train, test),) = tests["a later when"]
     assert list(tests)[-1] == "a later when" and sorted(order[test]) == list(range(168, N))
     assert len(train) == 168
+
+
+@pytest.mark.parametrize("form", ["%b-%y", "%m/%Y", "%YM%m", "%Y %b", "%Y年%m月", "%A, %B %d, %Y"])
+def test_months_in_any_spelling_and_a_date_of_birth_beside_them(form):
+    months = pd.date_range("2003-01-01", periods=N, freq="MS").strftime(form)
+    others = pd.DataFrame({"born": DAYS[rng.permutation(N)].astype(str), "when": months})
+    ((_, test),) = fair_tests(X, coin, "class", others)["a later when"]
+    assert list(test) == list(range(168, N))
+
+
+@pytest.mark.parametrize("form", ["2013-{}", "15-62-{}00", "May {}"])
+def test_what_only_looks_like_a_date_is_none(form):
+    others = pd.DataFrame({"code": [form.format(14 + k % 9) for k in range(N)]})
+    assert list(fair_tests(X, coin, "class", others)) == ["new rows"]
+
+
+def test_a_few_named_subjects_are_groups_and_outrank_a_weaker_id():
+    others = pd.DataFrame({"visit_id": np.arange(N) % 6, "patientid": who // 5})
+    y = rng.normal(size=8)[who // 5]
+    inputs = X.add(others["visit_id"] / 2, axis=0)
+    assert list(fair_tests(inputs, y, "quantity", others))[-1] == "a new patientid"
 
 
 def test_dates_that_could_be_either_go_by_the_rows_order_or_are_asked_about():

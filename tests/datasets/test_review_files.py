@@ -248,6 +248,19 @@ def test_a_limit_loses_no_label_that_comes_after_well_mixed_rows(tmp_path):
     assert len(found) == 100 and set(found) == set("abc")
 
 
+def test_a_limit_is_not_fooled_by_one_stray_label_among_the_first(tmp_path):
+    with pytest.warns(UserWarning, match="grouped by label"):
+        found = read(tmp_path, numbered("ab" + "a" * 400 + "b" * 400), "a.csv", limit=200)[1]
+    assert 80 < found.count("b") < 120
+
+
+def test_long_poems_and_half_an_emoji(tmp_path):
+    poem = "a line, " * 2 + "and more\n" * 300 + "end"
+    content = pd.DataFrame({"text": [poem] * 5, "stars": 3}).to_csv(index=False)
+    assert read(tmp_path, content, "a.csv")[0] == [poem] * 5
+    assert read(tmp_path, r'{"stars": 1, "text": "cut \ud83d"}')[0] == ["cut ?"]
+
+
 def test_a_sheet_can_be_chosen(tmp_path):
     with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
         for name in "Old", "New":

@@ -93,6 +93,7 @@ def test_rows_without_a_value_are_counted(tmp_path):
         ("a,notes,y\n1,,p\n2,,q", "empty column.*notes", (2, 1)),
         ("y,a,b\np,1,2\nq,3,4\nTotal,4,6", "totals, row 4", (2, 2)),
         ("doors,y\n2,p\n4,q\nmore,p", "row 4 has 'more'.*stays text", (3, 1)),
+        ("a,y\n+,p\n-,q\n0,p", "row 2 has '.'.*stays text", (3, 1)),
         ("a,y\n1,Iris\n2,iris", "count as two labels", (2, 1)),
     ],
 )
@@ -326,6 +327,17 @@ def test_closing_totals_and_notes_are_no_examples(tmp_path, ending, target):
 def test_a_last_row_that_only_seems_a_total_stays(tmp_path):
     assert len(read(tmp_path, SHOPS + "shop 12,2,506\n")[1]) == 13
     assert len(read(tmp_path, "grade,y\nAverage,1\nGood,2\nAverage,3")[1]) == 3
+    assert len(read(tmp_path, SHOPS + "Total,1,2\nShell,3,4\nEsso,5,6")[1]) == 15
+    corners = "a,b,y\n" + "-1,1,p\n1,-1,q\n" * 6
+    assert len(read(tmp_path, corners + "0,0,p")[1]) == 13
+
+
+def test_dollars_have_thousands_and_a_parquets_index_is_no_label(tmp_path):
+    with pytest.warns(UserWarning, match="without its"):
+        assert read(tmp_path, 'a,y\n"$18,557",p\n"$9,100",q')[0]["a"].tolist() == [18557, 9100]
+    table = pd.DataFrame({"day": ["mo", "tu"], "raw": [b"\xff", b"ok"], "y": [1, 2]})
+    X, y = read(tmp_path, table.set_index("day").to_parquet(), "a.parquet")
+    assert (list(X), y.name, X["raw"][1]) == (["day", "raw"], "y", "ok")
 
 
 def test_a_workbooks_line_breaks_and_far_formats(tmp_path):

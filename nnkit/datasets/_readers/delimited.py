@@ -20,12 +20,13 @@ TOO_MANY = f"too many cells. Name every column, or pass header=False if none is 
 def layout(path: Path, encoding: str) -> tuple[str, int]:
     """The separator, and the most cells in a row, going by the first lines."""
     start = "".join(islice(files.lines(path, encoding), 1000))
-    unquoted = re.sub(r'(?<![^\s,;|])"[^"]*(""[^"]*)*"', "text", start)
+    unquoted = re.sub(r'(?<![^\s,;|])"[^"]*(""[^"]*)*("|\Z)', "text", start)
     lines = [line for line in unquoted.split("\n") if line.strip()] or [""]
     runs = {mark: _longest_run(lines, mark) for mark in "\t;,|"}
     longest = max(map(len, runs.values()))
     # A mark inside the cells, such as a decimal comma, starts later: the header lacks it.
-    mark = min((m for m in runs if len(runs[m]) >= 0.8 * longest), key=lambda m: runs[m].start)
+    likely = [mark for mark in runs if len(runs[mark]) >= 0.8 * longest]
+    mark = "\t" if "\t" in likely else min(likely, key=lambda mark: runs[mark].start)
     words = {len(line.split()) for line in lines}
     aligned = mark == "\t" and len(words) == 1 and re.search(r"\d\.?(  +|\t\t)[-.\d]", unquoted)
     if aligned or (longest < len(lines) / 4 and re.search(r"\d +\S| \d", lines[-1])):

@@ -39,9 +39,7 @@ def lines(path: Path, encoding: str) -> Iterator[str]:
     with _open(path, "rt", encoding) as file:
         while line := file.readline(LONGEST_LINE + 1):
             if "\0" in line:  # UTF-16 and binary files can pass for UTF-8 otherwise
-                raise ValueError(
-                    f"with its NUL characters it is not {encoding.upper()} text. {SAVE}"
-                )
+                raise ValueError(f"it has a NUL, so is not {encoding.upper()} text. {SAVE}")
             if len(line) > LONGEST_LINE:
                 raise ValueError(f"a line has over {LONGEST_LINE:,} characters. Give each row one.")
             yield line.replace("\ufeff", "")

@@ -54,8 +54,9 @@ def _below_the_header(grid: Blocks, names: Sequence, header: Any, mark: str, not
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, str | bytes):
-        return (value if isinstance(value, str) else value.decode()).strip()
+    if isinstance(value, str | bytes):  # JSON may hold half an emoji, and parquet any bytes
+        raw = value.encode(errors="replace") if isinstance(value, str) else value
+        return raw.decode(errors="replace").strip()
     text = "" if value is None or value != value else str(value).removesuffix(" 00:00:00")
     # A stored 1.234 is not in doubt as the typed one is, and 1.2340 cannot be taken for 1234.
     return text + "0" if re.fullmatch(r"-?\d+\.\d{3}", text) else text
@@ -81,8 +82,9 @@ def _json_lines(path: Path, encoding: str) -> Records:
 def _parquet(path: Path) -> Records:
     # Without these settings pyarrow loads a whole row group, which can be the whole file.
     with ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
+        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
         names = [name for name in file.schema_arrow.names if name != "__index_level_0__"]
-        batches = file.iter_batches(1000, columns=names)
+        batches = file.iter_batches(1000, columns=sorted(names, key=lambda name: name not in index))
         yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
 
 

@@ -34,8 +34,8 @@ def is_number(cell: str) -> bool:
 
 
 def is_gap(cell: str) -> bool:
-    """Whether it means no value among numbers: no letter or digit, NA, or a spreadsheet's error."""
-    return bool(re.fullmatch(r"(?i)[\W_]*|#?n[./]?a\.?|nan|null|none|#[a-z/0]+[!?]", cell))
+    """Whether it is no value among numbers: NA, a sheet's error, or no letter, digit or plus."""
+    return bool(re.fullmatch(r"(?i)[^\w+]*|_+|#?n[./]?a\.?|nan|null|none|#[a-z/0]+[!?]", cell))
 
 
 def where(cells: pd.Series) -> str:
@@ -60,9 +60,7 @@ def read(column: pd.Series, decimal: str | None, usual: str, notes: list[str]) -
     signs = set(re.findall(SIGN, "".join(cells[fits].tolist())))
     for sign in sorted(signs):
         if not (signed := cells[fits].str.contains(sign, regex=False)).all():
-            raise ValueError(
-                f"{where(cells[fits][~signed])}, beside {sign}. Write all without a unit."
-            )
+            raise ValueError(f"{where(cells[fits][~signed])}. Write the column without a unit.")
         notes.append(f"read {column.name!r} as plain numbers, without its {sign}.")
     mark = decimal or _decimal_mark(cells[fits], meanings[fits], usual)
     values = meanings[mark].fillna(meanings[OTHER[mark]])
@@ -76,7 +74,7 @@ def _decimal_mark(cells: pd.Series, meanings: pd.DataFrame, usual: str) -> str:
         return usual
     mark = "." if "." in doubtful.iloc[0] else ","
     decimals, thousands = meanings[OTHER[mark]].isna(), meanings[mark].isna()  # beside 1,5; or 1.5
-    hinted = thousands.any() or cells.str.fullmatch("[0-9]{3}").any()  # as 980 hints at thousands
+    hinted = thousands.any() or cells.str.fullmatch("[0-9]{3}|[$£].*,.*").any()  # as 980 or $ do
     if not thousands.any() and (decimals.any() or (mark == usual and not hinted)):
         return mark
     if not decimals.any() and (thousands.mean() >= 0.5 or (mark != usual and hinted)):
