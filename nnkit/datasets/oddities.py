@@ -88,12 +88,11 @@ def lone_code(column: pd.Series) -> float | None:
     return values[-1] if counts[-1] > 1 and steps[-1] > 5 * steps[:-1].max() else None
 
 
-def lone_label(y: pd.Series, ask: bool) -> list[str]:
-    """A code for a gap would flatter every score, and a label cannot be both gap and value."""
-    if (code := lone_code(y)) is None:
-        return []
-    found = f"the label {y.name!r} is {code:.10g} in {(y == code).sum():,} rows, far from the rest"
-    if ask:
-        ways = f"no_value=[{code:.10g}] if that means no value, or no_value=[] if it is real"
-        raise ValueError(f"{found}. Pass {ways}.")
-    return [f"{found}. It counts as real."]
+def in_labels(y: pd.Series, real: list[float]) -> list[str]:
+    """Notes on the labels. A code is asked about: it would flatter, and cannot be both ways."""
+    code = lone_code(y)
+    if code is not None and code not in real:
+        found = f"the label {y.name!r} is {code:.10g} in {(y == code).sum():,} rows"
+        ways = f"no_value=[{code:.10g}] if that means none, or real=[{code:.10g}] if it is real"
+        raise ValueError(f"{found}, far from the rest. Add {ways}.")
+    return twins(y.unique())

@@ -43,7 +43,7 @@ def alike_by_chance(X: pd.DataFrame) -> bool:
 
 
 def is_id(name: object) -> bool:
-    return bool(re.search(rf"(?i)(^|[_ ])id$|^({WHO})(id)?$", str(name)))
+    return bool(re.search(rf"(?i)(^|[_ ])id$|^({WHO})_?(id|no|nr|number)?$", str(name)))
 
 
 def is_dated(column: pd.Series) -> bool:

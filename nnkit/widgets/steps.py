@@ -21,7 +21,8 @@ class Steps:
     def step(self, number: int) -> None:
         """Stop the running cell with one line, unless the step before it ran to its end."""
         if self._finished < number - 1:
-            raise ValueError("Not run: a cell above has not finished. Go on from that one.")
+            call = f"step({self._finished + 1})" if self._finished >= 0 else "Steps()"
+            raise ValueError(f"Not run: the cell above with {call} failed, or must be run first.")
         self._finished = number
         shell = get_ipython()
 

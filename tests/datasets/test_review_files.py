@@ -151,7 +151,7 @@ def test_a_limit_changes_no_label(tmp_path):
         (CSV.replace("é", "e").encode("utf-16-le"), "not UTF-8.*encoding="),
         ("id,stars\n1,5\n2,5", "'id', 'stars'.*text= and label="),
         ("name,words\nAnn,a b\nBo,c d", "'name', 'words'"),
-        ("1,2\n3,4", "text=1, label=0"),
+        ("1,2\n3,4", "text= and label= a name or place"),
         ("Good soup\nCold soup", "one column"),
         ("stars,text,Text\n1,a,b", "two columns"),
         ("stars,text\n1,Cold, and late", "row 2 has 3 cells"),

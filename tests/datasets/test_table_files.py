@@ -297,12 +297,13 @@ def test_a_word_among_many_numbers_is_asked_about_however_often_it_comes(tmp_pat
 @pytest.mark.parametrize("code", [-200, -1, 999])
 def test_a_code_in_the_label_is_asked_about(tmp_path, code):
     content = "a,age\n" + "".join(f"{k / 2},{code if k % 9 == 0 else 20 + k}\n" for k in range(36))
-    with pytest.raises(ValueError, match=rf"{code} in 4 rows.*no_value=\[{code}\].*no_value=\[\]"):
+    with pytest.raises(ValueError, match=rf"{code} in 4 rows.*no_value=\[{code}\].*real="):
         read(tmp_path, content)
     with pytest.warns(UserWarning, match="left out 4 row"):
         assert read(tmp_path, content, no_value=code)[1].between(20, 56).sum() == 32
-    with pytest.warns(UserWarning, match="counts as real"):
-        assert (read(tmp_path, content, no_value=[])[1] == code).sum() == 4
+    with pytest.raises(ValueError, match="far from the rest"):
+        read(tmp_path, content, no_value=["n.d."])
+    assert (read(tmp_path, content, real=[code])[1] == code).sum() == 4
 
 
 SHOPS = "shop,staff,sales\n" + "".join(f"shop {k},{k % 5},{k * k}\n" for k in range(12))

@@ -101,8 +101,10 @@ def test_it_opens_on_many_spots_though_coarse_columns_tell_more(rng):
 def test_the_columns_are_not_chosen_by_rows_that_may_be_tested_on(rng):
     X = pd.DataFrame(rng.normal(size=(200, 4)), columns=list("abcd"))
     y = np.where(X.index < 60, X["a"] + X["b"], 50 * (X["c"] + X["d"]))
-    for share in (0.3, 0.9):
-        assert plotted(quick(X, y, order=X.index, train_share=share)) == {"a", "b"}
+    assert plotted(quick(X, y, split=(range(60), range(60, 200)))) == {"a", "b"}
+    never_tested = X.sample(frac=1, random_state=0).index[:60]  # at the lowest train share
+    y = np.where(X.index.isin(never_tested), X["a"] + X["b"], 50 * (X["c"] + X["d"]))
+    assert plotted(quick(X, y, train_share=0.9)) == {"a", "b"}
 
 
 @pytest.mark.parametrize(("rows", "values"), [(20, 8), (120, 10), (120, 11)])
@@ -123,7 +125,7 @@ def test_copies_stay_on_one_side_so_random_labels_score_by_chance(rng):
 def test_the_rows_of_one_patient_stay_on_one_side(rng):
     X = pd.DataFrame(rng.normal(size=(120, 2))).assign(patient_id=np.arange(120) % 30)
     trained, tested = sides(quick(X, X["patient_id"] % 2, across="patient_id"))
-    assert (len(trained), len(tested)) == (21, 9) and not trained & tested
+    assert (len(trained), len(tested)) == (24, 6) and not trained & tested
 
 
 def test_a_dated_table_is_tested_on_its_later_days(rng):
@@ -140,46 +142,35 @@ def test_a_handful_of_different_rows_are_all_trained_on(rng):
     assert panel.model.score(*panel.test) == 1 and "the test repeats" in panel.caption.value
 
 
-@pytest.mark.parametrize("dated", [False, True])
-def test_the_highest_in_order_are_tested_on_and_equals_stay_together(rng, dated):
-    day = rng.integers(23, size=1500)
-    order = pd.Series(pd.to_datetime(day, unit="D"), index=day) if dated else day
-    panel = quick(np.c_[day, rng.normal(size=1500)], rng.integers(2, size=1500), order=order)
-    for share in (0.7, 0.3):
-        panel.set(train_share=share)
-        trained, tested = sides(panel)
-        assert max(trained) < min(tested) and len(trained | tested) == 23
-        assert len(panel.train[1]) == pytest.approx(1000 * share, abs=30)
+def test_a_split_is_kept_to_and_other_rows_are_not_used(rng):
+    X = np.c_[np.arange(100) / 7, rng.normal(size=100)]
+    panel = quick(X, X[:, 1] > 0, split=(range(40, 100), range(10)))
+    trained, tested = sides(panel)
+    assert (len(trained), len(tested)) == (60, 10) and max(tested) < min(trained)
+    assert panel.controls["train_share"].disabled
 
 
-def test_a_later_copy_of_a_training_row_is_not_tested_on(rng):
-    X = rng.normal(size=(100, 2))
-    X[90:] = X[:10]
-    panel = quick(X, X[:, 0] > 0, order=range(100))
-    assert (len(panel.train[1]), len(panel.test[1])) == (70, 20)
-    assert "copies of training rows: 10." in panel.caption.value
+def test_countries_by_year_are_tested_on_a_new_country(rng):
+    country, year = np.divmod(np.arange(240), 12)
+    X = pd.DataFrame({"area": rng.normal(size=20)[country], "year": 2000 + year})
+    X["country"] = [f"land {k}" for k in country]
+    panel = quick(X, rng.normal(size=20)[country], across="area", up="year")
+    trained, tested = sides(panel)
+    assert not trained & tested and "later year, new country" in panel.caption.value
 
 
 def test_a_class_that_comes_too_late_to_be_trained_on_counts_as_wrong(rng):
     y = np.array(["b", "c"] * 40 + ["a"] * 20)
     X = np.c_[y == "b", y == "c"] + rng.normal(0, 0.05, (100, 2))
-    panel = quick(X, y, order=range(100), epochs=30)
+    panel = quick(X, y, split=(range(70), range(70, 100)), epochs=30)
     assert "<b>33%</b>" in panel.caption.value and "trained on: 20." in panel.caption.value
     assert panel.model.score(*panel.test) == panel.frames[-1].test_accuracy == 1 / 3
-    panel.set(train_share=0.9)
-    assert "<b>100%</b>" in panel.caption.value
 
 
-def test_an_order_that_leaves_nothing_to_test_on_gives_a_training_score(rng):
-    y = np.arange(40) >= 30
-    panel = quick(rng.normal(size=(40, 2)), y, order=y)
-    assert panel.test is None and "of the training points" in panel.caption.value
-
-
-@pytest.mark.parametrize("order", [[1, 2], [np.nan] * 40, ["May"] * 40, 3])
-def test_an_unusable_order_is_named(order):
-    with pytest.raises(ValueError, match="order needs one number"):
-        widgets.playground(np.eye(40, 2), np.arange(40), order=order)
+@pytest.mark.parametrize("split", [([0, 1], [1, 2]), ([0, 1], [40]), [range(9)]])
+def test_an_unusable_split_is_named(split):
+    with pytest.raises(ValueError, match="split needs the positions"):
+        widgets.playground(np.eye(40, 2), np.arange(40), split=split)
 
 
 def test_a_pile_shows_its_mix_and_the_key_is_in_the_picture():

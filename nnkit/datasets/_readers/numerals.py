@@ -56,7 +56,7 @@ def read(column: pd.Series, decimal: str | None, usual: str, notes: list[str]) -
         return None
     if len(words):  # a slip must not turn every number into a category
         ways = f"no_value=[{words.iloc[0][:40]!r}] if it means none, or leave_out=[{column.name!r}]"
-        raise ValueError(f"{where(words)}, among numbers. Write a plain number, or pass {ways}.")
+        raise ValueError(f"{where(words)}, among numbers. Write a plain number, or add {ways}.")
     signs = set(re.findall(SIGN, "".join(cells[fits].tolist())))
     for sign in sorted(signs):
         if not (signed := cells[fits].str.contains(sign, regex=False)).all():

@@ -82,8 +82,8 @@ def _columns(block: pd.DataFrame, texts: list[Any], labels: list[Any]) -> tuple[
         if worded[many] and repeats and len(values[few]) <= max(10, len(block) / 2):
             label, text = few, many
     if text is None or label is None or text == label:
-        found = f"its columns {header!s:.600} lack the text or the label, or it is empty"
-        raise ValueError(f"{found}. Name them with text= and label=, or count: text=1, label=0.")
+        found = f"no column of {header!s:.600} is the {'text' if text is None else 'label'}"
+        raise ValueError(f"{found}, or it is empty. Give text= and label= a name or place each.")
     return header[text], header[label]
 
 

@@ -21,7 +21,8 @@ def read_table(
     missing: str = "drop",
     *,
     leave_out: Iterable[str | int] = (),
-    no_value: Iterable[str | float] | None = None,
+    no_value: Iterable[str | float] = (),
+    real: Iterable[float] = (),
     encoding: str = "utf-8",
     sheet: str | None = None,
     decimal: str | None = None,
@@ -32,7 +33,7 @@ def read_table(
     `target` and `leave_out` take names, or positions from 0 (-1 is the last). Rows with a gap go;
     with missing="keep" gaps are NaN, and only rows without a label go. `no_value` lists further
     marks for a gap, such as [-200, "n.d."]. One warning lists what was dropped or guessed.
-    `header`, `sheet` and `decimal` are needed only where a ValueError asks. With
+    `header`, `real`, `sheet` and `decimal` are needed only where a ValueError asks. With
     `return_left_out`, the columns that were left out come third, as text.
     """
     path = Path(path).expanduser()
@@ -49,7 +50,7 @@ def read_table(
         gaps = [str(gap).strip().lower() for gap in checks.listed(no_value)]
         read = partial(_values, gaps, decimal, "," if mark == ";" else ".", notes)
         y = read(table.iloc[:, -1], strict=True)
-        notes += oddities.lone_label(y, ask=no_value is None) + oddities.twins(y.unique())
+        notes += oddities.in_labels(y, checks.listed(real))
         # A row without a label may be a heading, so its cells are not judged.
         inputs = table.iloc[:, :-1][y.notna()]
         X = pd.DataFrame({name: read(inputs[name], missing == "keep") for name in inputs}, y.index)

@@ -14,7 +14,7 @@ from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 
 from ..._support import checks
 from ..._support.arrays import Array
-from ...datasets import label_kind, plan, structure
+from ...datasets import fair_tests, label_kind, plan, structure
 from ...plots.colours import CLASSES, GREY, class_colours, signed
 from ...plots.labels import literal, shorten
 from .. import controls as control
@@ -48,6 +48,14 @@ def _ids(table: pd.DataFrame) -> list[str]:
     return [name for name in varied if uses[name] != ("number" if name in numbers else "category")]
 
 
+def _sides(split: Any, rows: int) -> pd.Series:
+    """0 for each row to train on, and 1 for each to test on."""
+    sides = pd.concat([pd.Series(side, list(part)) for side, part in enumerate(split)])
+    if len(split) != 2 or not sides.index.is_unique or not sides.index.isin(range(rows)).all():
+        raise ValueError("split needs the positions of the training rows, and of other test rows.")
+    return sides
+
+
 def _sample(classes: Array) -> Array:
     """Shuffled row numbers, with the classes dealt out evenly: any first rows hold all of them."""
     shuffled = pd.Series(classes).sample(frac=1, random_state=0)
@@ -73,27 +81,19 @@ class Table:
 
     hint = ""
 
-    def __init__(self, X: Any, y: Any, kind: str | None, order: Any) -> None:
+    def __init__(self, X: Any, y: Any, kind: str | None, split: Any) -> None:
         table, labels = _checked(X), pd.Series(np.ravel(y)).infer_objects()
         if len(labels) != len(table) or labels.isna().any():
             raise ValueError("y needs one label for each row of X.")
-        if order is not None:
-            order = pd.Series(order).infer_objects().reset_index(drop=True)
-            if len(order) != len(table) or order.isna().any() or order.dtype.kind not in "biufM":
-                raise ValueError("order needs one number, or one date, for each row of X.")
         kind = label_kind(labels, kind, "y")
-        self._quantity, self._group = kind == "quantity", None
-        rows = _sample(np.zeros(len(labels)) if self._quantity else pd.factorize(labels)[0])
-        self._rows, self._ids = len(table), _ids(table)
-        if order is None:
-            date, group = structure.guess(table, table, labels, kind)
-            if date:
-                order = structure.in_time(table[date]).fillna(0)
-            elif group:
-                self._group, order = (
-                    group,
-                    pd.Series(pd.factorize(table[group].iloc[rows])[0], rows),
-                )
+        self._quantity, self._ids, self._test = kind == "quantity", _ids(table), ""
+        if split is None and any(structure.guess(table, table, labels, kind)):
+            used = table.drop(columns=self._ids)
+            self._test, folds = fair_tests(used, labels, kind, table[self._ids]).popitem()
+            split = folds[0]
+        sides = pd.Series(0, table.index) if split is None else _sides(split, len(table))
+        classes = np.zeros(len(labels)) if self._quantity else pd.factorize(labels)[0]
+        rows, self._rows = sides.index[_sample(classes[sides.index])], len(sides)
 
         words = table[self._ids].select_dtypes(exclude="number").columns  # no axis can show them
         table = pd.get_dummies(table.iloc[rows].drop(columns=words), prefix_sep=" = ")
@@ -104,12 +104,11 @@ class Table:
 
         alike = _alike(X[:, self._inputs] if len(self._inputs) else X)
         # So few rows, so often, are alike by chance, and to hold one out would hide a whole case.
-        self._handful = alike.max() < min(HANDFUL, len(rows) // 5)
-        if self._handful:
-            alike = np.arange(len(rows))
-        ranks = alike if order is None else pd.factorize(order[rows], sort=True)[0]
+        self._handful = split is None and alike.max() < min(HANDFUL, len(rows) // 5)
+        ranks = np.arange(len(rows)) if self._handful else alike
+        ranks = ranks if split is None else sides[rows].to_numpy()
         by_rank = ranks.argsort(kind="stable")
-        self._X, self._alike, self._ranks = X[by_rank], alike[by_rank], ranks[by_rank]
+        self._X, self._ranks = X[by_rank], ranks[by_rank]
         self._take_labels(labels.iloc[rows[by_rank]])
 
         across, up = self._most_telling()
@@ -120,6 +119,7 @@ class Table:
             "learn_from": control.choice("Learn from", "two", learn_from),
             "train_share": control.real("Train share", 0.7, LEAST_SHARE, 0.9, 0.05),
         }
+        self.controls["train_share"].disabled = split is not None
 
     def _take_labels(self, labels: pd.Series) -> None:
         """Classes that may not be trained on are numbered last, so that the others have no gap."""
@@ -169,12 +169,10 @@ class Table:
         cut = self._cut(chosen["train_share"])
         X = _scaled(self._X[:, self._used], self._X[:cut, self._used])
         y = _scaled(self._y, self._y[:cut]) / 2 if self._quantity else self._y
-        tested = ~np.isin(self._alike, self._alike[:cut])
-        self._repeats = len(y) - cut - tested.sum()  # copies that an order has parted
-        self._strangers = 0 if self._quantity else np.sum(y[tested] > y[:cut].max())
+        self._strangers = 0 if self._quantity else np.sum(y[cut:] > y[:cut].max())
         code = ["X, y = panel.train  # scaled; for these lines, keep the panel in a variable"]
         code += ["X_test, y_test = panel.test"]
-        return Data((X[:cut], y[:cut]), (X[tested], y[tested]) if tested.any() else None, code)
+        return Data((X[:cut], y[:cut]), (X[cut:], y[cut:]) if cut < len(y) else None, code)
 
     def inputs(self, plane: Array) -> Array:
         return np.pad(plane, [(0, 0), (0, len(self._used) - 2)])  # the others at their means
@@ -230,12 +228,10 @@ class Table:
         ids = ", ".join(name for name in self._ids if name not in plotted)
         if ids:
             notes.append(f"Left out, as ids, names or dates: {escape(shorten(ids, 40))}.")
-        if self._group:
-            notes.append(f"Each {escape(shorten(self._group, 30))} is trained or tested on, whole.")
+        if self._test:
+            notes.append(f"The test is on {escape(shorten(self._test, 60))}.")
         if self._handful:
             notes.append("So few rows differ that the test repeats those trained on.")
-        if self._repeats:
-            notes.append(f"Not tested, as copies of training rows: {self._repeats:,}.")
         if self._strangers:
             notes.append(f"Wrong, as their class was never trained on: {self._strangers:,}.")
         return f"<br>{' '.join(notes)}"

@@ -219,15 +219,14 @@ class Playground(Panel):
 
 
 def playground(
-    X: Any = None, y: Any = None, kind: str | None = None, order: Any = None, **settings: Any
+    X: Any = None, y: Any = None, kind: str | None = None, split: Any = None, **settings: Any
 ) -> Playground:
     """Train a small network on points in the plane, as in `playground(data="xor", width=3)`.
 
     Or on your own table X and labels y, which it scales; `across` and `up` name the two columns to
     plot. `datasets.label_kind` tells whether y is a "quantity" or a "class", unless `kind` does.
-    No test row has the inputs of a training row, unless only a handful of rows differ. `order` has
-    a number or a date for each row: the lowest are trained on, the highest tested on, and equal
-    ones are never parted. Without it, rows that share an id stay together.
+    `split` is the positions of the training rows and of the test rows. Without it, the test is on
+    later dates or new groups, if there are any, and on no copy of a training row.
     """
     if (X is None) != (y is None):
         raise ValueError("Pass both X and y, or neither. For built-in points, write data='xor'.")
@@ -239,7 +238,7 @@ def playground(
         epochs = int(np.clip(round(35_000 / max(len(y), 1), -1), 60, 300))  # few rows, few steps
         own["epochs"] = control.whole("Epochs", epochs, 10, 1000, step=10)
         own["batch_size"] = control.batch_size(20, BATCHES)
-        return Playground(Table(X, y, kind, order), main, more, **own).start(**settings)
+        return Playground(Table(X, y, kind, split), main, more, **own).start(**settings)
     main = ["learning_rate", "width", "seed", "data", "depth", "activation"]
     more = [*TRAINING, "noise", "train_share", *FEATURES, *NEURONS, *PAINT]
     panel = Playground(Painting(), main, more)

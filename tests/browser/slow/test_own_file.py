@@ -42,7 +42,10 @@ def test_after_a_refusal_every_later_cell_stops_with_one_line(lab, tmp_path, hal
             if cell == refusing:
                 expect(lab.output(cell)).to_contain_text(why)
             if cell > refusing:
-                said = "ValueError: Not run: a cell above has not finished. Go on from that one."
+                call = "Steps()" if refusing == 3 else "step(1)"
+                said = (
+                    f"ValueError: Not run: the cell above with {call} failed, or must be run first."
+                )
                 expect(lab.output(cell)).to_have_text(said)
 
 
