@@ -13,7 +13,8 @@ from .timing import duration
 COLUMNS = ["Table", "File", "nnkit", "pandas", "Time", "Memory", "Must"]
 # Linux only. VmHWM is the peak; unlike ru_maxrss it does not start from the parent's.
 CHILD = """
-import re, resource, sys, time
+import os, re, resource, sys, time
+os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"  # pyarrow's own reserves 1 GB, used or not
 resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
 from pandas import read_csv
 from nnkit.datasets import read_table

@@ -43,10 +43,10 @@ def _floats(cells: pd.Series) -> pd.Series:
     return pd.to_numeric(cells.astype(object).str.replace(",", "."), errors="coerce")
 
 
-def without_gaps(table: pd.DataFrame, needed: Iterable[str], notes: list[str]) -> pd.DataFrame:
-    """The rows that have a value in each `needed` column. The last column is the label."""
-    gaps = table[list(needed)].isna()
-    gaps.loc[gaps.iloc[:, -1], gaps.columns[:-1]] = False  # those were not judged
+def whole_rows(y: pd.Series, inputs: dict[str, pd.Series], notes: list[str]) -> pd.Index:
+    """The rows that have a label, and a value in each of the `inputs`."""
+    gaps = pd.DataFrame({name: column.isna() & y.notna() for name, column in inputs.items()})
+    gaps[y.name] = y.isna()
     lost = gaps.any(axis=1)
     counts = ", ".join(f"{n:,} in {name!r}" for name, n in gaps.sum().nlargest(5).items() if n)
     remedy = ' Pass missing="keep", or leave_out.' if lost.sum() > gaps.iloc[:, -1].sum() else ""
@@ -55,7 +55,7 @@ def without_gaps(table: pd.DataFrame, needed: Iterable[str], notes: list[str]) -
     if lost.any():
         found = f"left out {lost.sum():,} row(s) without a label or a value ({counts})"
         notes.append(f"{found}, the first at row {lost.idxmax()}.{remedy}")
-    return table[~lost]
+    return y.index[~lost]
 
 
 def unknown(words: pd.Series) -> pd.Series:

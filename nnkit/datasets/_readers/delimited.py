@@ -52,13 +52,12 @@ class _Lines(io.TextIOBase):
         return " ".join(line.split()) + "\n" if line and self.aligned else line
 
 
-def blocks(path: Path, encoding: str, quoted: bool | None = None) -> Iterator[pd.DataFrame]:
+def blocks(path: Path, encoding: str, trial: bool = False) -> Iterator[pd.DataFrame]:
     """Some rows at a time, numbered from 1. A short row ends in None."""
     mark, width = layout(path, encoding)
     if width > MOST_COLUMNS:
         raise ValueError(f"it has over {MOST_COLUMNS:,} columns. Keep fewer.")
-    if quoted is None:
-        quoted = mark != "\t" or _quotes_hold(path, encoding)
+    quoted = trial or mark != "\t" or _quotes_hold(path, encoding)
     lines = _Lines(path, encoding, aligned=mark == " ")
     csv.field_size_limit(max(csv.field_size_limit(), files.LONGEST_LINE))
     try:
@@ -84,7 +83,7 @@ def blocks(path: Path, encoding: str, quoted: bool | None = None) -> Iterator[pd
 def _quotes_hold(path: Path, encoding: str) -> bool:
     """Between tabs, some programs quote and others never do, so a quote may be plain text."""
     try:
-        return not any(joined_rows(block, "\t") for block in blocks(path, encoding, quoted=True))
+        return not any(joined_rows(block, "\t") for block in blocks(path, encoding, trial=True))
     except ValueError:
         return False
 

@@ -113,9 +113,8 @@ def _workbook(path: Path, wanted: str | None, names: Sequence[str]) -> pd.DataFr
             sheets = {sheet.title: _grid(sheet) for sheet in (visible if wanted is None else named)}
     except (BadZipFile, KeyError, SyntaxError):  # the last is how XML parsers fail
         raise ValueError("it is empty, cut off, locked or not a workbook. Save it again.") from None
-    heads = {title: headers.head(grid) for title, grid in sheets.items()}
-    tables = [title for title in heads if heads[title]]
-    choice = [title for title in tables if headers.naming(heads[title], names)] or tables
+    tables = [title for title in sheets if headers.head(sheets[title])]
+    choice = [t for t in tables if headers.naming(headers.head(sheets[t]), names)] or tables
     if len(choice) != 1:
         raise ValueError(f"which of {choice or book.sheetnames} is the table? Name it in sheet=.")
     return sheets[choice[0]]

@@ -41,6 +41,13 @@ def find(header: Sequence[Any], names: Sequence[Any]) -> int | None:
     return None
 
 
+def position(names: list[str], setting: str, wanted: Any) -> int:
+    if (found := find(names, [wanted])) is None:
+        ways = f"one of {names!s:.600}, or a position from 0 to {len(names) - 1}"
+        raise ValueError(f"it has no column {wanted!r}. Give {setting} {ways}.")
+    return found
+
+
 def naming(rows: list[Row], names: Sequence[str]) -> Row | None:
     return next((row for row in rows if {*map(key, names)} & {*map(key, row[1])}), None)
 

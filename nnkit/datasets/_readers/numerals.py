@@ -57,14 +57,13 @@ def read(column: pd.Series, decimal: str | None, usual: str, notes: list[str]) -
     if len(words):  # a slip must not turn every number into a category
         ways = f"no_value=[{words.iloc[0][:40]!r}] if it means none, or leave_out=[{column.name!r}]"
         raise ValueError(f"{where(words)}, among numbers. Write a plain number, or add {ways}.")
-    signs = set(re.findall(SIGN, "".join(cells[fits].tolist())))
-    for sign in sorted(signs):
+    for sign in sorted(set(re.findall(SIGN, "".join(cells[fits].tolist())))):
         if not (signed := cells[fits].str.contains(sign, regex=False)).all():
             raise ValueError(f"{where(cells[fits][~signed])}. Write the column without a unit.")
         notes.append(f"read {column.name!r} as plain numbers, without its {sign}.")
     mark = decimal or _decimal_mark(cells[fits], meanings[fits], usual)
     values = meanings[mark].fillna(meanings[OTHER[mark]])
-    return column.map(values.set_axis(cells)).astype(float)
+    return pd.Series(values.to_numpy()[column.factorize()[0]], column.index, name=column.name)
 
 
 def _decimal_mark(cells: pd.Series, meanings: pd.DataFrame, usual: str) -> str:

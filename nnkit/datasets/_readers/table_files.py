@@ -36,7 +36,7 @@ def read_table(
     `header`, `real`, `sheet` and `decimal` are needed only where a ValueError asks. With
     `return_left_out`, the columns that were left out come third, as text.
     """
-    path = Path(path).expanduser()
+    path, keep = Path(path).expanduser(), missing == "keep"
     checks.one_of("missing", missing, ("drop", "keep"))
     checks.one_of("decimal", decimal or ".", numerals.OTHER)
     if not isinstance(header, bool | None):  # pandas' header=0 means the opposite of False
@@ -45,33 +45,36 @@ def read_table(
         lines = files.count_lines(path, files.MOST_BYTES, "Keep fewer rows.")
         wanted = [] if target in (None, *range(-99, 99)) else [str(target)]  # a year is a name
         blocks, mark = formats.blocks(path, encoding, sheet, wanted, header, notes)
-        cells = oddities.without_totals(_joined(blocks, lines if mark else 0), notes)
-        table, left_out = _chosen(cells, target, checks.listed(leave_out), notes)
+        table = oddities.without_totals(_joined(blocks, lines if mark else 0), notes)
+        table, left_out = _chosen(table, target, checks.listed(leave_out), notes)
         gaps = [str(gap).strip().lower() for gap in checks.listed(no_value)]
         read = partial(_values, gaps, decimal, "," if mark == ";" else ".", notes)
-        y = read(table.iloc[:, -1], strict=True)
+        y = read(table.pop(table.columns[-1]), strict=True)
         notes += oddities.in_labels(y, checks.listed(real))
         # A row without a label may be a heading, so its cells are not judged.
-        inputs = table.iloc[:, :-1][y.notna()]
-        X = pd.DataFrame({name: read(inputs[name], missing == "keep") for name in inputs}, y.index)
-        X = oddities.without_gaps(X.join(y), [y.name] if missing == "keep" else table, notes)
-    # 5 and 5.0 give one result, because a workbook does not tell them apart.
-    whole = X.select_dtypes(float).apply(lambda x: (x % 1 == 0) & (abs(x) < 2**53)).all()
-    X = X.astype(dict.fromkeys(whole.index[whole], "int64"))
-    found = [X, X.pop(y.name), left_out.loc[X.index].astype(str)][: 3 if return_left_out else 2]
-    return tuple(part.reset_index(drop=True) for part in found)
+        inputs = {name: read(table.pop(name).mask(y.isna(), ""), keep) for name in list(table)}
+        rows = oddities.whole_rows(y, {} if keep else inputs, notes)
+    X = pd.DataFrame({name: _plain(inputs.pop(name)[rows]) for name in list(inputs)}, copy=False)
+    found = X, _plain(y[rows]), left_out.loc[rows].astype(str).reset_index(drop=True)
+    return found if return_left_out else found[:2]
+
+
+def _plain(column: pd.Series) -> pd.Series:
+    """5 and 5.0 give one result, because a workbook does not tell them apart."""
+    whole = column.dtype == float and ((column % 1 == 0) & (abs(column) < 2**53)).all()
+    return column.astype("int64" if whole else column.dtype).reset_index(drop=True)
 
 
 def _joined(blocks: formats.Blocks, lines: int) -> pd.DataFrame:
     """All the rows, under clean names. The count of `lines` lets a long file be refused early."""
-    kept, rows, columns = [], 0, set()
+    kept, columns = [], set()
     for block in blocks:
-        kept.append(block.astype("string[pyarrow]"))
-        rows += len(block)
+        kept.append(block.astype("utf8[pyarrow]"))
         columns |= set(block)
-        if max(rows, lines - 1) > min(files.MOST_ROWS, files.MOST_CELLS / max(len(columns), 1)):
+        rows = max(sum(map(len, kept)), lines - 1)
+        if rows > files.MOST_ROWS or rows * len(columns) > files.MOST_CELLS:
             raise ValueError(files.TOO_BIG)
-    if not rows:
+    if not any(map(len, kept)):
         raise ValueError("it is empty below its header. Add rows of data.")
     cells = pd.concat(kept).fillna("")
     filled = cells.ne("").any().to_numpy(bool)
@@ -84,11 +87,11 @@ def _joined(blocks: formats.Blocks, lines: int) -> pd.DataFrame:
 def _chosen(cells: pd.DataFrame, target: Any, leave_out: list, notes: list[str]) -> tuple[Any, Any]:
     """The inputs followed by the label, and the columns that are left out."""
     names = list(cells)
-    unused = {_position(names, "leave_out", name) for name in leave_out}
+    unused = {headers.position(names, "leave_out", name) for name in leave_out}
     if not names[0] and cells.iloc[:, 0].is_unique:
         unused.add(0)  # pandas and R save the rows' names so
     used = [at for at in range(len(names)) if at not in unused]
-    label = max(used, default=0) if target is None else _position(names, "target", target)
+    label = max(used, default=0) if target is None else headers.position(names, "target", target)
     if label in unused:
         raise ValueError(f"the target {names[label]!r} is left out. Take it out of leave_out.")
     if bare := [at for at in used if not names[at]]:
@@ -101,13 +104,6 @@ def _chosen(cells: pd.DataFrame, target: Any, leave_out: list, notes: list[str])
     if not (inputs := [at for at in used if filled[at] and at != label]):
         raise ValueError(f"no column but {names[label]!r} is left. Keep one to predict it from.")
     return cells.iloc[:, [*inputs, label]], cells.iloc[:, sorted(unused)]
-
-
-def _position(names: list[str], setting: str, wanted: Any) -> int:
-    if (position := headers.find(names, [wanted])) is None:
-        ways = f"one of {names!s:.600}, or a position from 0 to {len(names) - 1}"
-        raise ValueError(f"it has no column {wanted!r}. Give {setting} {ways}.")
-    return position
 
 
 def _values(marks: list, decimal: Any, usual: str, notes: list, cells: Any, strict: bool) -> Any:
