@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from . import interpret, plots, text
-from ._support.cache import cached
 from ._support.progress import progress
 from .activations import BUILT_IN
 from .boolean import compile_formula
@@ -135,7 +134,7 @@ def embeddings(figure: Figure, model: Pipeline, X: Any, y: Any) -> None:
 def walk(figure: Figure, reviews: Reviews) -> None:
     """A review walks through the plane of two neurons, a word at a time, to its rating."""
     model, ax = text.two_neuron_model(), _axes(figure, 3.8)
-    X = cached(model[0]).fit_transform(reviews.texts, reviews.labels)
+    X = model[0].fit_transform(reviews.texts, reviews.labels)
     model[-1].fit(X, reviews.labels)
     review = "Rude waiter, okay bread, but delicious soup! I highly recommend it."
     plots.walk(ax, model, interpret.walk(model, review))
@@ -153,7 +152,7 @@ def _animation() -> bytes:
 def files() -> Iterator[tuple[str, bytes]]:
     """The name and content of every picture, and of an index that shows them."""
     reviews, model = load_reviews(), text.network_model()
-    X = cached(model[0]).fit_transform(reviews.train.texts)
+    X = model[0].fit_transform(reviews.train.texts)
     source = "the made-up sample" if reviews.source == "sample" else f"{X.shape[0]:,} reviews"
     of_points = [boundaries, descent_paths, xor_construction, activations, network_diagram]
     of_points += [two_seeds, accuracy_against_neurons]

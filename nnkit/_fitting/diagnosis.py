@@ -53,12 +53,13 @@ def _unscaled(X: Matrix) -> str:
     spread = np.sqrt(variance)
     size = np.hypot(mean, spread)
     odd = size > max(LARGE, columns**0.5)  # the initial weights shrink by that root
+    shares = sparse.issparse(X) and X.min() >= 0 and X.max() <= 1  # such as tf-idf, which is scaled
     if size.max() < SMALL / 4:
         odd = size > 0
-    elif columns <= MANY and not sparse.issparse(X):  # counts cannot be centred
+    elif columns <= MANY and not shares:
         narrow = (spread < SMALL) | (abs(mean) > np.maximum(OFF_CENTRE * spread, 1))
         varies = spread > 1e-6 * size  # by more than rounding
-        filled = (X != 0).sum(axis=0) > rows / 2  # unlike a rare category
+        filled = np.ravel((X != 0).sum(axis=0)) > rows / 2  # unlike a rare word or category
         odd |= narrow & varies & filled
     if not odd.any():
         return ""
