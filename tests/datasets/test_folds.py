@@ -138,3 +138,9 @@ def test_one_setting_overrules_the_guess():
 def test_a_test_with_nothing_to_learn_from_is_refused_and_not_dropped():
     with pytest.raises(ValueError, match="a later d leaves too little.*test_on"):
         fair_tests(X, np.arange(N) > 200, "class", pd.DataFrame({"d": DAYS}))
+
+
+def test_chance_makes_no_group_of_an_id():
+    for seed in range(10):
+        others = pd.DataFrame({"shop_id": np.random.default_rng(seed).integers(30, size=N)})
+        assert list(fair_tests(X, coin, "class", others)) == ["new rows"]
