@@ -147,7 +147,7 @@ def test_a_split_is_kept_to_and_other_rows_are_not_used(rng):
     panel = quick(X, X[:, 1] > 0, split=(range(40, 100), range(10)))
     trained, tested = sides(panel)
     assert (len(trained), len(tested)) == (60, 10) and max(tested) < min(trained)
-    assert panel.controls["train_share"].disabled
+    assert panel.controls["train_share"].disabled and panel.settings["train_share"] == 0.85
 
 
 def test_countries_by_year_are_tested_on_a_new_country(rng):

@@ -119,7 +119,9 @@ class Table:
             "learn_from": control.choice("Learn from", "two", learn_from),
             "train_share": control.real("Train share", 0.7, LEAST_SHARE, 0.9, 0.05),
         }
-        self.controls["train_share"].disabled = split is not None
+        if split is not None:  # the slider only shows it, at its nearest stop
+            self.controls["train_share"].value = round(20 * (1 - sides.mean())) / 20
+            self.controls["train_share"].disabled = True
 
     def _take_labels(self, labels: pd.Series) -> None:
         """Classes that may not be trained on are numbered last, so that the others have no gap."""
