@@ -94,8 +94,9 @@ def plan(
     """
     coded, rows = _named(X, "codes", codes), {}
     kept = _named(X, "keep", keep) | coded
+    labels = None if y is None else y.to_numpy(object)
     for name, column in X.items():
-        leaks = y is not None and np.array_equal(column.to_numpy(object), y.to_numpy(object))
+        leaks = labels is not None and np.array_equal(column.to_numpy(object), labels)
         why = "it equals the label, and would give the answer away" if leaks else _why_not(column)
         if why and name not in kept:
             rows[name] = "left out", why

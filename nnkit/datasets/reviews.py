@@ -95,7 +95,7 @@ def _first_or_drawn(rows: Iterator[Row], limit: int | None, notes: list[str]) ->
     first, labels = ahead[:limit], [row.label for row in ahead]
     mixed = len(labels) < 20 or not grouped(labels)
     # Where all five ratings are there, no other can come, and Yelp's file has gigabytes to go.
-    if len(first) != limit or mixed and set(labels) == STARS:
+    if len(first) != limit or (mixed and set(labels) == STARS):
         return first, set(labels)
     firsts: dict[Any, int] = {}
     draw = random.Random(0).random
@@ -106,7 +106,7 @@ def _first_or_drawn(rows: Iterator[Row], limit: int | None, notes: list[str]) ->
 
     drawn = sorted(heapq.nsmallest(limit, chain(ahead, rows), key=rank))
     lacking = len(set(labels[:limit])) < len(firsts) < limit
-    if drawn == first or mixed and not lacking:
+    if drawn == first or (mixed and not lacking):
         return first, set(firsts)
     notes.append(f"it is grouped by label, so {limit:,} rows are drawn from all over it.")
     return drawn, set(firsts)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from .._support.arrays import Array
-from ..losses import OUTPUTS
-from ..network import Network, with_ones
+from ..losses import OUTPUTS, squared_error
+from ..network import Network, forward
 from .conversion import as_network
 
 MOST_ROWS, SHUFFLES = 2000, 5  # of each fold
@@ -56,6 +56,5 @@ def _with_targets(model: Any, y: Array) -> tuple[Network, Array]:
 
 def _errors(net: Network, s: Array, Y: Array) -> Array:
     """Each example's squared error, given the first layer's signals."""
-    for W in net.weights[1:]:
-        s = with_ones(net.theta(s)) @ W.T
-    return ((OUTPUTS[net.output].function(s) - Y) ** 2).sum(axis=1)
+    weights = [np.eye(s.shape[1]), *net.weights[1:]]  # the first layer passes s on as it is
+    return squared_error(forward(weights, net.theta, OUTPUTS[net.output], s).outputs[-1], Y)
