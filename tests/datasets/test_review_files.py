@@ -261,6 +261,11 @@ def test_long_poems_and_half_an_emoji(tmp_path):
     assert read(tmp_path, r'{"stars": 1, "text": "cut \ud83d"}')[0] == ["cut ?"]
 
 
+def test_a_first_review_with_a_label_of_its_own_is_no_header(tmp_path):
+    content = "odd\tThe soup was very blue\n" + "good\tFine soup\nbad\tCold soup\n" * 3
+    assert read(tmp_path, content + "good\tTea\nbad\tPie", "a.tsv")[1][:2] == ["odd", "good"]
+
+
 def test_a_sheet_can_be_chosen(tmp_path):
     with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
         for name in "Old", "New":

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -46,7 +45,7 @@ class _Lines(io.TextIOBase):
     def __init__(self, path: Path, encoding: str, aligned: bool) -> None:
         self.lines, self.aligned, self.number = files.lines(path, encoding), aligned, 0
 
-    def readline(self, size: Any = -1) -> Any:
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
         line = next(self.lines, "")
         self.number += bool(line)
         return " ".join(line.split()) + "\n" if line and self.aligned else line

@@ -85,7 +85,8 @@ def top(rows: list[Row], names: Sequence[str], header: Any) -> tuple[Row, bool]:
     at = next(at for at, (_, cells) in enumerate(rows) if extent(cells) >= usual)
     while rows[at + 2 :] and _set_off(*rows[at : at + 3]) and is_header(rows[at + 1 :]):
         at += 1
-    verdict = header if isinstance(header, bool) else is_header(rows[at:])
+    prose = header == "unlikely" and any(len(cell.split()) > 3 for cell in rows[at][1])
+    verdict = header if isinstance(header, bool) else not prose and is_header(rows[at:])
     named = None if header is False else naming(rows[at:], names)
     if named and (is_header(rows[rows.index(named) :]) or (named == rows[at] and verdict is None)):
         return named, True
