@@ -25,7 +25,7 @@ from ._support import checks
 from ._support.arrays import Array, Matrix
 from ._support.progress import progress
 from .activations import Activation
-from .losses import targets
+from .losses import labels_of, targets
 from .network import Network
 
 __all__ = ["NetworkClassifier", "NetworkRegressor", "SoftmaxRegression", "fit_seeds"]
@@ -83,8 +83,8 @@ class _Classifier(ClassifierMixin, _Estimator):
 
     def predict(self, X: Matrix) -> Array:
         """The most probable label. Between two classes, a tie goes to the second."""
-        s = self.decision_function(X)
-        return self.classes_[(s >= 0).astype(int) if s.ndim == 1 else s.argmax(axis=1)]
+        X = self._inputs(X)
+        return self.classes_[labels_of(self.network_.scores(X), threshold=0)]
 
 
 class SoftmaxRegression(_Classifier):

@@ -67,11 +67,20 @@ OUTPUTS = {
 }
 
 
+def labels_of(h: Array, threshold: float = 0.5) -> Array:
+    """The class number 0, 1, … that each row of outputs, or of targets, favours.
+
+    One column, a sigmoid's or a perceptron's ±1, means class 1 from the `threshold` on. For the
+    last signals s, that is 0.
+    """
+    if h.shape[-1] == 1:
+        return (h[..., 0] >= threshold).astype(int)
+    return h.argmax(axis=-1)
+
+
 def is_right(s: Array, Y: Array) -> Array:
     """Whether a classifier's favourite label is the true one, for each example."""
-    if s.shape[-1] == 1:
-        return (s[..., 0] >= 0) == (Y[..., 0] > 0)
-    return s.argmax(axis=-1) == Y.argmax(axis=-1)
+    return labels_of(s, threshold=0) == labels_of(Y)
 
 
 def targets(y: ArrayLike, output: str, examples: int, width: int) -> Array:

@@ -6,6 +6,7 @@ import pytest
 from scipy import sparse
 
 from nnkit import ACTIVATIONS, Network
+from nnkit.losses import labels_of
 
 rng = np.random.default_rng(0)
 X = rng.normal(size=(7, 3)) * (rng.random((7, 3)) < 0.7)
@@ -107,3 +108,12 @@ print("sklearn" in sys.modules, fit_seeds is nnkit.estimators.fit_seeds)"""
 
 def test_a_perceptrons_loss_is_its_share_of_mistakes():
     assert Network([[[0, 1]]], output="sign").loss([[-1], [0], [1], [2]], [-1, 1, 1, -1]) == 0.25
+
+
+@pytest.mark.parametrize(
+    ("W", "output"), [([[0, 1]], "sigmoid"), ([[0, 1]], "sign"), ([[0, 0], [0.1, 1]], "softmax")]
+)
+def test_outputs_and_signals_of_every_kind_give_class_numbers(W, output):
+    net, X = Network([W], output=output), [[-0.3], [0], [0.3]]
+    assert labels_of(net(X)).tolist() == [0, 1, 1]
+    assert labels_of(net.scores(X), threshold=0).tolist() == [0, 1, 1]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .._support.arrays import Array
+from ..losses import labels_of
 from ..network import Network
 from ..training import DivergenceError
 from .settings import Settings
@@ -15,9 +16,7 @@ REMEDY = "Lower learning_rate, or scale the inputs (and any numeric targets) to 
 
 def classes_of(Y: Array, output: str) -> Array:
     """Each example's class as an index. Numbers to predict count as one class."""
-    if output == "identity":
-        return np.zeros(len(Y), int)
-    return Y.argmax(axis=1) if output == "softmax" else Y[:, 0].astype(int)
+    return np.zeros(len(Y), int) if output == "identity" else labels_of(Y)
 
 
 class Run:
