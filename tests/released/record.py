@@ -1,5 +1,7 @@
 """Write down what a release promises, for test_released.py to hold every later one to.
 
+That is its stored models, and whatever its docs and notebooks show.
+
 With that release on the path: python tests/released/record.py CHECKOUT tests/released/COMMIT
 """
 
@@ -10,6 +12,7 @@ import re
 import sys
 from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
 
 import ipywidgets
 import nbformat
@@ -17,45 +20,68 @@ import numpy as np
 
 import nnkit
 
-# Named by the docs or the notebooks, though in no __all__.
-ALSO_PUBLIC = {
-    "nnkit.network": ["backward", "forward", "gradients", "with_ones"],
-    "nnkit.optimizers": ["OPTIMIZERS", "SGD", "Momentum", "Adagrad", "Adam"],
-    "nnkit.exercises.checking": ["exercise"],
-    "nnkit.widgets.controls": [
-        *["whole", "real", "logarithmic", "choice", "steps", "switch", "tick", "row", "text"],
-        *["learning_rate", "width", "seed", "batch_size"],
-    ],
-}
-INNER = "^_|_request$|^skippable$"
+
+def passages(checkout):
+    """The code in each section of the users' docs, and in each cell of the notebooks."""
+    pages = {checkout / "README.md", *checkout.glob("docs/*.md")}
+    pages -= {checkout / "docs" / "architecture.md"}
+    prose = [part for page in pages for part in page.read_text("utf-8").split("\n## ")]
+    code = []
+    for lesson in checkout.glob("notebooks/*.ipynb"):
+        for cell in nbformat.read(lesson, 4).cells:
+            (code if cell.cell_type == "code" else prose).append(cell.source)
+    return code + ["\n".join(re.findall("```.*?```|`.*?`", text, re.DOTALL)) for text in prose]
 
 
-def parameters(function):
-    """[name, kind, default] for each; a required one has the default None, not "None"."""
-    listed = inspect.signature(function).parameters.values()
-    return [
-        [p.name, p.kind.name, None if p.default is p.empty else repr(p.default)] for p in listed
-    ]
+def having(pattern, shown):
+    return [passage for passage in shown if re.search(pattern, passage)]
 
 
-def describe(path, thing):
-    yield path, parameters(thing) if inspect.isfunction(thing) else None
+def signature(thing, uses):
+    """How many arguments it needs, and [place, kind, default] of each that its uses name."""
+    if not callable(thing) or (inspect.isclass(thing) and issubclass(thing, Exception)):
+        return None
+    required, named = 0, {}
+    for place, p in enumerate(inspect.signature(thing).parameters.values()):
+        default = None if p.default is p.empty else repr(p.default)
+        required += default is None and not p.kind.name.startswith("VAR")
+        # As a keyword, or in a doc's quoted name or signature. A variable's name is no promise.
+        pattern = rf"\b{p.name}=|`{p.name}`|`[\w.]+\([^`\n]*\b{p.name}\b"
+        if p.name != "self" and having(pattern, uses):
+            named[p.name] = [place, p.kind.name, default]
+    return {"required": required, "shown": named}
+
+
+def uses_of_member(name, owner, shown):
+    """A bare `name` counts only beside its class: an exercise's `hint` is not a panel's."""
+    beside = having(f"(?i){owner}", shown)
+    return having(rf"\.{name}\b", shown) + having(rf"`{name}\b", beside)
+
+
+def describe(path, thing, uses, shown):
+    yield path, signature(thing, uses)
     if isinstance(thing, dict):
         yield from ((f"{path}[{key}]", None) for key in thing)
-    for parent in thing.__mro__[::-1] if inspect.isclass(thing) else ():
-        for name, member in vars(parent).items() if parent.__module__[:5] == "nnkit" else ():
-            if name in ("__init__", "__call__") or not re.search(INNER, name):
-                member = getattr(thing, name)
-                yield f"{path}.{name}", parameters(member) if inspect.isroutine(member) else None
+    ours = [c for c in getattr(thing, "__mro__", ()) if c.__module__.startswith("nnkit")]
+    for name in sorted({name for parent in ours for name in vars(parent) if name[0] != "_"}):
+        if calls := uses_of_member(name, thing.__name__, shown):
+            yield f"{path}.{name}", signature(getattr(thing, name), calls)
 
 
-def names():
-    root, found = Path(nnkit.__file__).parent, {}
-    for file in sorted(set(root.rglob("*.py")) - {root / "__main__.py"}):
-        path = ".".join(file.relative_to(root.parent).with_suffix("").parts)
-        module = import_module(path.removesuffix(".__init__"))
-        for name in [*getattr(module, "__all__", []), *ALSO_PUBLIC.get(module.__name__, [])]:
-            found |= describe(f"{module.__name__}:{name}", getattr(module, name))
+def names(shown):
+    """Every name that is shown with its module, or quoted alone if a package exports it."""
+    found = {}
+    walked = [module.name for module in walk_packages(nnkit.__path__, "nnkit.")]
+    for path in ["nnkit", *(path for path in walked if "._" not in path)]:
+        module, last = import_module(path), path.rpartition(".")[2]
+        for name in getattr(module, "__all__", None) or vars(module):
+            pattern = rf"\b{last}\.{name}\b|{path} import .*\b{name}\b"
+            if hasattr(module, "__path__"):
+                pattern += rf"|`{name}\b"
+            thing = getattr(module, name)
+            if name[0] != "_" and not inspect.ismodule(thing) and having(pattern, shown):
+                uses = having(rf"\b{name}\b", shown)
+                found |= describe(f"{path}:{name}", thing, uses, shown)
     return found
 
 
@@ -68,11 +94,13 @@ def offered(control):
     return [control.min, control.max] if hasattr(control, "min") else [control.value]
 
 
-def panels():
+def panels(shown):
     made = {name: make() for name, make in nnkit.widgets.PANELS.items()}
     made["playground(X, y)"] = nnkit.widgets.playground(*nnkit.datasets.points("moons"))
-    members = ["model", "models", "trained", "train", "test", "X", "y", "frames", "now", "best"]
-    members += ["parts", "buttons", "scrubber", "play", "pause", "step", "reset", "widget"]
+    # Only some panels have these, or they are not in the class, so names() misses them.
+    members = ["controls", "caption", "error", "model", "train", "test"]
+    members += ["play", "pause", "step", "reset"]
+    members = [member for member in members if uses_of_member(member, "panel", shown)]
     return {
         name: {
             "controls": {key: offered(control) for key, control in panel.controls.items()},
@@ -103,10 +131,9 @@ def models():
     if hasattr(nnkit.text, "two_neuron_model"):
         walker = nnkit.text.two_neuron_model().fit(sample.texts, sample.labels)
         fitted["two neurons"] = walker, sample.texts
-    kept = {
+    return {
         name: (m, np.array(A[:5]).tolist(), answer(m, A[:5])) for name, (m, A) in fitted.items()
     }
-    return kept | {"reviews": sample.take(np.arange(2))}
 
 
 def answer(model, X):
@@ -122,7 +149,9 @@ def code_alone(path):
 
 if __name__ == "__main__":
     checkout, folder = map(Path, sys.argv[1:])
-    for name, entries in {"names": names(), "panels": panels()}.items():
+    folder.mkdir(exist_ok=True)
+    shown = passages(checkout)
+    for name, entries in {"names": names(shown), "panels": panels(shown)}.items():
         lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items()]
         (folder / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
     (folder / "models.pickle").write_bytes(pickle.dumps(models()))

@@ -24,20 +24,19 @@ def release(request):
 
 
 def test_every_name_takes_the_arguments_that_it_took(release):
-    names = json.loads((release / "names.json").read_text())
-    for path in names:
+    for path, had in json.loads((release / "names.json").read_text()).items():
         name, _, key = path.rstrip("]").partition("[")
         thing = resolve_name(name)
         assert not key or key in thing, path
-        if names[path] is None:
+        if had is None:
             continue
         now = inspect.signature(thing).parameters
-        for place, (name, kind, default) in enumerate(names[path]):
+        required = [p for p in now.values() if p.default is p.empty and p.kind.name[:3] != "VAR"]
+        assert len(required) <= had["required"], path
+        for name, (place, kind, default) in had["shown"].items():
             assert name in now and now[name].kind.name == kind, (path, name)
             assert default is None or repr(now[name].default) == default, (path, name)
             assert kind != "POSITIONAL_OR_KEYWORD" or list(now)[place] == name, (path, name)
-        for new in (now[name] for name in now.keys() - {name for name, *_ in names[path]}):
-            assert new.default is not new.empty or new.kind.name[:3] == "VAR", (path, new)
 
 
 def test_every_panel_keeps_its_controls_their_values_and_its_members(release):
@@ -55,7 +54,7 @@ def test_every_panel_keeps_its_controls_their_values_and_its_members(release):
 def test_pickled_models_open_answer_as_they_did_and_train_again(release):
     with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
         kept = pickle.loads((release / "models.pickle").read_bytes())
-    assert len(kept.pop("reviews").texts) == 2 and len(kept) >= 9
+    assert len(kept) >= 9
     for name, (model, X, expected) in kept.items():
         for copy in model, pickle.loads(pickle.dumps(model)):
             answer = getattr(copy, "predict_proba", getattr(copy, "predict", copy))
