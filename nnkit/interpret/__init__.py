@@ -4,7 +4,7 @@ A `model` is anything that `as_network` takes; for words it is a fitted Pipeline
 Neurons count from 0, and hidden layers from 1.
 """
 
-from .alignment import correlations, flip, match, permute, rescale
+from .alignment import correlations, flat_neurons, flip, match, permute, rescale
 from .columns import importances
 from .conversion import as_network
 from .inputs import attributions, probe
@@ -25,6 +25,7 @@ __all__ = [
     "embeddings",
     "extract_rule",
     "fewest_neurons",
+    "flat_neurons",
     "flip",
     "hidden_outputs",
     "importances",

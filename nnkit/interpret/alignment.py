@@ -54,16 +54,24 @@ def rescale(model: Any, factors: Sequence[float], layer: int | None = None) -> N
 def correlations(first: Any, second: Any, X: Matrix, layer: int | None = None) -> Array:
     """Entry (j, k) correlates neuron j of the first with neuron k of the second, over X.
 
-    A neuron that never varies correlates 0 with everything.
+    A neuron that never varies correlates 0 with everything. A saturated one still ripples, and
+    correlation ignores size, so read nothing into the entries of `flat_neurons`.
     """
     return _unit(first, X, layer).T @ _unit(second, X, layer)
 
 
 def _unit(model: Any, X: Matrix, layer: int | None) -> Array:
-    z = hidden_outputs(model, X, layer)
+    z = hidden_outputs(model, X, layer).astype(float)  # float32 would round a constant's mean
     z = z - z.mean(axis=0)
     length = np.linalg.norm(z, axis=0)
     return z / np.where(length > 1e-9, length, np.inf)
+
+
+def flat_neurons(model: Any, X: Matrix, layer: int | None = None) -> Array:
+    """A mask of the neurons that vary over X by at most 1% of their distance from θ(0)."""
+    z, theta = hidden_outputs(model, X, layer).astype(float), network_of(model).theta
+    share = 1e-9 if scales(theta) else 0.01  # a ReLU cannot saturate: it is flat only if constant
+    return z.std(axis=0) <= share * abs(z - theta(np.zeros(1))).mean(axis=0)
 
 
 def match(first: Any, second: Any, X: Matrix) -> Network:

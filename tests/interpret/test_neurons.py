@@ -107,3 +107,21 @@ def test_a_constant_neuron_correlates_with_nothing():
 def test_misuse_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("activation", ["tanh", "sigmoid"])
+def test_a_neuron_is_flat_if_constant_or_saturated_at_either_end_but_not_if_faint(activation):
+    first = [[0, 0, 0], [0.5, 0, 0], [7, 0.1, 0], [-7, 0, 0.1], [0, 0.001, 0], [1, 1, 1]]
+    net = Network([first, np.ones((1, 7))], activation)
+    assert interpret.flat_neurons(net, X).tolist() == [True] * 4 + [False] * 2
+
+
+def test_a_relu_is_flat_only_if_it_is_constant():
+    net = Network([[[0.7, 0, 0], [-50, 1, 0], [2000, 1, 0]], [[0, 1, 1, 1]]], "relu")
+    assert interpret.flat_neurons(net, X).tolist() == [True, True, False]
+
+
+def test_rounding_in_float32_makes_no_correlation():
+    net = Network([np.float32([[0.7, 0, 0], [0, 1, 0]]), np.float32([[0, 1, 1]])], "relu")
+    R = interpret.correlations(net, net, np.float32(X))
+    np.testing.assert_allclose(R, np.diag([0, 1]), atol=1e-6)
