@@ -25,6 +25,18 @@ def short(value: float) -> str:
     return number(value, ".3f").rstrip("0").rstrip(".")
 
 
+def percent(share: float, decimals: int = 0) -> str:
+    """With up to two decimals where fewer would round it to 0% or 100%."""
+    if np.isnan(share):
+        return "undefined"
+    if abs(share) > 1000:
+        return ">100,000%" if share > 0 else "<−100,000%"
+    for places in range(decimals, 3):
+        if share in (0, 1) or round(100 * float(share), places) not in (0, 100):
+            return number(float(share), f",.{places}%")
+    return ">99.99%" if share > 0.5 else "<0.01%"
+
+
 def shorten(text: object, most: int) -> str:
     """Cut out of the middle, since long names often differ only at their ends."""
     name = str(text)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .._support.arrays import Array
 from .colours import GREY, INK, LINES
-from .labels import literal
+from .labels import literal, percent
 
 DASHES = ["-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1))]  # so that colour is not the only cue
 PATH = "#B0306A"
@@ -99,7 +99,7 @@ def accuracies(ax: Axes, right: Mapping[str, Array], labels: ArrayLike | None = 
         mean = hits.mean()
         ax.errorbar(100 * mean, row, xerr=100 * interval(hits), fmt="o", color=INK, capsize=3)
         ax.annotate(
-            f"{mean:.1%}", (100 * mean, row), (0, 6), textcoords="offset points", ha="center"
+            percent(mean, 1), (100 * mean, row), (0, 6), textcoords="offset points", ha="center"
         )
     ax.set_yticks(range(len(right)), [literal(name) for name in right])
     ax.set(ylim=(len(right) - 0.5, -0.8), xlabel="accuracy on held-out examples (%)")

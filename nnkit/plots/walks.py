@@ -13,7 +13,7 @@ from .._support.arrays import Array
 from ..interpret import as_network
 from ..interpret.words import label_rows
 from .colours import FAINT, GREY, INK, LINES, class_colours, signed
-from .labels import are_stars, label_name, write_beside
+from .labels import are_stars, label_name, percent, write_beside
 from .learning import PATH, interval
 from .plane import positive_part
 
@@ -108,9 +108,10 @@ def readability(ax: Axes, families: Mapping[str, Mapping[str, tuple[int, Array]]
             look = {"fmt": "os"[k % 2], "color": colour, "label": None if n else family}
             ax.errorbar(*place, 100 * interval(hits), capsize=2, elinewidth=0.8, **look)
             side = {"ha": "right" if k % 2 else "left", "va": "center", "size": 9, "color": colour}
+            score = percent(hits.mean(), 1)
             offset = (-7 if k % 2 else 7, 0)
             ax.annotate(
-                f"{name}\n{hits.mean():.1%}" if k % 2 else f"{name}: {hits.mean():.1%}",
+                f"{name}\n{score}" if k % 2 else f"{name}: {score}",
                 place,
                 offset,
                 textcoords="offset points",

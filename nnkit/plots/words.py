@@ -12,7 +12,7 @@ from sklearn.metrics import confusion_matrix
 from ..interpret import WordShares
 from ..interpret.words import label_rows
 from .colours import FAINT, GREY, INK, by_sign
-from .labels import are_stars, label_name, literal, number, shorten
+from .labels import are_stars, label_name, literal, number, percent, shorten
 
 
 def _short(word: str) -> str:
@@ -100,14 +100,14 @@ def probabilities(ax: Axes, P: ArrayLike, names: Sequence[Any], colours: Any = N
     if max(len(str(name)) for name in names) > 25 / len(P) and len(P) <= 5:  # too long to go below
         ax.barh(np.arange(len(P)) + 0.65, P, 0.3, color=colours)
         for k, (name, p) in enumerate(zip(names, P)):
-            ax.text(0.02, k + 0.42, literal(f"{shorten(name, 18)}: {p:.0%}"), size=9)
+            ax.text(0.02, k + 0.42, literal(f"{shorten(name, 18)}: {percent(p)}"), size=9)
         ax.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
         ax.set(xlim=(0, 1), ylim=(len(P), 0), yticks=[], xlabel="probability", ylabel="")
         return
     ax.bar(range(len(P)), P, color=colours)
     for k, p in enumerate(P):
         if len(P) <= 6 or k == P.argmax():  # more would run into each other
-            ax.text(k, p + 0.02, f"{p:.0%}", ha="center")
+            ax.text(k, p + 0.02, percent(p), ha="center")
     ax.set_xticks(range(len(P)), [literal(name) for name in names])
     ax.set(xlim=(-0.6, len(P) - 0.4), ylim=(0, 1.1), yticks=[0, 0.5, 1])
     ax.set(xlabel="", ylabel="probability")
