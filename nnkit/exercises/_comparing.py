@@ -19,18 +19,14 @@ def difference(
     """The first difference in words, or None. A list, a tuple and an array count as alike."""
     subject = f"result{place}" if place else "the result"
     other_kind = f"{subject} is {_kind(answer)}, but should be {_kind(expected)}"
-    if isinstance(expected, dict) and isinstance(answer, dict) and answer.keys() == expected.keys():
-        found = (
-            difference(answer[k], b, tolerance, f"{place}[{k!r}]") for k, b in expected.items()
-        )
-        return next(filter(None, found), None)
     if isinstance(expected, list | tuple):
         if isinstance(answer, str) or not (isinstance(answer, Sequence) or _axes(answer)):
             return other_kind
         if len(answer) != len(expected):
             return f"{subject} has length {len(answer)}, but should have {len(expected)}"
-        parts = enumerate(zip(answer, expected))
-        found = (difference(a, b, tolerance, f"{place}[{i}]") for i, (a, b) in parts)
+        answer, expected = dict(enumerate(answer)), dict(enumerate(expected))
+    if isinstance(expected, dict) and isinstance(answer, dict) and answer.keys() == expected.keys():
+        found = (difference(answer[k], expected[k], tolerance, f"{place}[{k!r}]") for k in expected)
         return next(filter(None, found), None)
 
     try:

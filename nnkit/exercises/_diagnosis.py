@@ -1,14 +1,85 @@
-"""Says what is wrong with an answer, and claims only what holds on every case."""
+"""Runs an answer on the cases, and says what is wrong: only what holds on every one of them."""
 
 import re
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext, redirect_stdout, suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+from inspect import signature
+from io import StringIO
 from traceback import extract_tb
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ._comparing import brief, difference, same
-from ._trial import Function, Run, Trial, attempt
 
+Function = Callable[..., Any]
+Case = tuple[Any, ...]
 ONE_NUMBER = r"arrays can be converted to Python scalars|truth value of an array with more"
+
+
+@dataclass(frozen=True)
+class Exercise:
+    solution: Function
+    cases: list[Case]
+    mistakes: Mapping[str, Function | Sequence[Function]]
+    hint: str
+
+    @cached_property
+    def expected(self) -> list[Any]:
+        with np.errstate(all="ignore"):
+            return [self.solution(*deepcopy(case)) for case in self.cases]
+
+
+class Run(NamedTuple):
+    case: Case
+    expected: Any
+    answer: Any  # the result, or the exception that was raised
+    after: Case  # the arguments as the function left them
+
+
+def attempt(function: Function, case: Case, quiet: bool = True) -> tuple[Any, Case]:
+    """The result or exception, and the copy of the arguments that the function was given."""
+    arguments = deepcopy(case)
+    output = redirect_stdout(StringIO()) if quiet else nullcontext()
+    with output, np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        try:
+            return function(*arguments), arguments
+        except Exception as error:
+            return error, arguments
+
+
+class Trial:
+    """A function's `Run` on each case. Each is made once, and only when somebody asks for it."""
+
+    def __init__(self, task: Exercise, function: Function) -> None:
+        self.task, self.function = task, function
+        self._runs: list[Run] = []
+
+    def __iter__(self) -> Iterator[Run]:
+        for i, (case, expected) in enumerate(zip(self.task.cases, self.task.expected)):
+            if i == len(self._runs):
+                # A student who debugs with print wants to see one case, not thirty.
+                self._runs.append(Run(case, expected, *attempt(self.function, case, quiet=i > 0)))
+            yield self._runs[i]
+
+    def is_blank(self) -> bool:
+        """Whether it is still a stub: ours return `...`, and nbgrader's raise."""
+        return all(run.answer is ... or isinstance(run.answer, NotImplementedError) for run in self)
+
+    def names(self, case: Case) -> list[str]:
+        """What the student calls the arguments, or else what the solution does."""
+        for function in self.function, self.task.solution:
+            try:
+                names = list(signature(function).bind(*case).arguments)
+            except (TypeError, ValueError):
+                continue
+            if len(names) == len(case):
+                return names
+        return [f"argument {i + 1}" for i in range(len(case))]
 
 
 def fault(trial: Trial) -> str | None:
@@ -87,8 +158,10 @@ def _ignores(trial: Trial, i: int) -> bool:
     """Whether every result comes about without argument i."""
     for run in trial:
         result, _ = attempt(trial.function, (*run.case[:i], _Untouchable(), *run.case[i + 1 :]))
-        if isinstance(result, Exception) or not same(result, run.answer):
-            return False
+        with suppress(TypeError):  # the result may hold the stand-in, and comparing touches it
+            if not isinstance(result, Exception) and same(result, run.answer):
+                continue
+        return False
     return True
 
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from .._support.arrays import Array
-from ._diagnosis import fault
-from ._trial import Case, Exercise, Function, Trial
+from ._diagnosis import Case, Exercise, Function, Trial, fault
 
 EXERCISES: dict[str, Exercise] = {}
 PLAIN = str.maketrans(

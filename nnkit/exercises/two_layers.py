@@ -7,8 +7,7 @@ from scipy.special import expit
 
 from .._support.arrays import Array
 from ..network import with_ones
-from ._trial import Case, Function
-from .checking import exercise, numbers, random_cases
+from .checking import Case, Function, exercise, numbers, random_cases
 
 W, V = np.array([[0.1, 0.6, -0.2], [-0.3, 0.4, 0.5]]), np.array([0.2, 0.7, -0.9])
 X, Y = np.array([[1.0, 2.0], [-1.0, 0.5], [0.0, -1.0]]), np.array([1, 0, 1])
@@ -74,8 +73,7 @@ def _unbiased(weights: Array) -> Array:
     hint="X has a row for each point and W one for each neuron, with the bias first.",
 )
 def two_layer_forward(W: Array, v: Array, X: Array) -> tuple[Array, Array]:
-    Z = np.tanh(W[:, 0] + X @ W[:, 1:].T)
-    return Z, expit(v[0] + Z @ v[1:])
+    return _forward(W, v, X)
 
 
 def _backward(
@@ -132,10 +130,7 @@ def _backward(
     hint="rule 1 gives a blame for each point, and rule 3 a table of them in the shape of Z.",
 )
 def two_layer_backward(W: Array, v: Array, X: Array, y: Array) -> tuple[Array, Array]:
-    Z, h = two_layer_forward(W, v, X)
-    delta = (h - y) / len(X)
-    hidden = (1 - Z**2) * np.outer(delta, v[1:])
-    return hidden.T @ with_ones(X), delta @ with_ones(Z)
+    return _backward(W, v, X, y)
 
 
 def _train(W: Array, v: Array, X: Array, y: Array, eta: float, steps: int, how: str = "") -> Case:
@@ -146,7 +141,8 @@ def _train(W: Array, v: Array, X: Array, y: Array, eta: float, steps: int, how: 
             G, _ = _backward(W, v - eta * g, X, y)
         if how == "W first":
             _, g = _backward(W - eta * G, v, X, y)
-        W, v = W if how == "v only" else W - eta * G, v if how == "W only" else v - eta * g
+        W = W if how == "v only" else W - eta * G
+        v = v if how == "W only" else v - eta * g
     return W, v
 
 
@@ -178,10 +174,5 @@ def _train(W: Array, v: Array, X: Array, y: Array, eta: float, steps: int, how: 
     },
     hint="each step calls two_layer_backward once, and then moves both W and v.",
 )
-def two_layer_train(
-    W: Array, v: Array, X: Array, y: Array, eta: float, steps: int
-) -> tuple[Array, Array]:
-    for _ in range(steps):
-        G, g = two_layer_backward(W, v, X, y)
-        W, v = W - eta * G, v - eta * g
-    return W, v
+def two_layer_train(W: Array, v: Array, X: Array, y: Array, eta: float, steps: int) -> Case:
+    return _train(W, v, X, y, eta, steps)

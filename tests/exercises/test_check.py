@@ -156,6 +156,10 @@ def test_looking_for_unused_arguments_does_not_trap_a_loop(verdict):
     assert "does not depend on gradient or eta," in verdict("with_momentum", answer)
 
 
+def test_an_answer_that_hands_an_argument_back_gets_a_verdict(verdict):
+    assert "is of type function" in verdict("with_momentum", lambda gradient, *_: gradient)
+
+
 def test_what_an_answer_prints_is_shown_once(verdict):
     said = verdict("count_weights", lambda d, k: print("here", d) or (d + 2) * k + 1)
     assert said == "here 2\n✓ count_weights: correct.\n"
