@@ -5,14 +5,21 @@ Neurons count from 0, and hidden layers from 1.
 """
 
 from .alignment import correlations, flat_neurons, flip, match, permute, rescale
-from .columns import importances
 from .conversion import as_network
-from .inputs import attributions, probe
+from .inputs import attributions, importances, probe
 from .neurons import ablate, contributions, hidden_outputs, shapley
 from .rules import Rule, extract_rule
 from .sparsity import fewest_neurons, live_neurons, narrowing, without_dead
-from .word_vectors import embeddings, integrated_gradients, neighbours, word_statistics
-from .words import WordShares, top_words, walk, word_shares
+from .words import (
+    WordShares,
+    embeddings,
+    integrated_gradients,
+    neighbours,
+    top_words,
+    walk,
+    word_shares,
+    word_statistics,
+)
 
 __all__ = [
     "Rule",

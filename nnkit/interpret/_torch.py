@@ -14,12 +14,6 @@ PLAIN = {"Tanh": "tanh", "ReLU": "relu", "Sigmoid": "sigmoid"}
 LAST = {"Sigmoid": "sigmoid", "Softmax": "softmax", "LogSoftmax": "softmax"}
 
 
-def after_scaling(W: Array, slope: Any, shift: Any) -> Array:
-    """The layer that does to x what W does to slope × x + shift."""
-    W = W.astype(float)  # in float32, the products would be rounded
-    return np.column_stack([W[:, 0] + (W[:, 1:] * shift).sum(axis=1), W[:, 1:] * slope])
-
-
 def _kind(module: Any) -> str:
     """A subclass may compute anything, so only PyTorch's own classes have a kind."""
     own = type(module).__module__.startswith("torch.nn.modules.")
@@ -79,7 +73,8 @@ def from_torch(model: Any) -> Network:
             shift = _numbers(layer.bias) - _numbers(layer.running_mean) * slope
             W = np.column_stack([shift, np.diag(slope)])
         else:
-            if (new := _activation(layer)) != (theta or new) or bent:
+            new = _activation(layer)
+            if bent or theta not in (None, new):
                 refuse(layer, "A Network has one kind of activation, after each Linear layer")
             theta, bent = new, True
             continue

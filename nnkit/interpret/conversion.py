@@ -18,7 +18,7 @@ from .._support.arrays import Array, Matrix
 from ..activations import BUILT_IN
 from ..losses import OUTPUTS
 from ..network import Network
-from ._torch import after_scaling, from_torch, refuse, torch_outputs
+from ._torch import from_torch, refuse, torch_outputs
 
 SCALERS = ("StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler")
 
@@ -49,8 +49,7 @@ def _from_estimator(model: Any) -> Network:
     if front or last is not model:
         net = as_network(last)
         for scaler in reversed(front):
-            first = after_scaling(net.weights[0], *_slope_and_shift(scaler))
-            net = Network([first, *net.weights[1:]], net.theta, net.output)
+            net = _after_scaler(net, scaler)
         return net
     if isinstance(getattr(model, "network_", None), Network):
         return model.network_
@@ -90,12 +89,12 @@ def steps_of(model: Any) -> list[Any]:
     model = getattr(model, "best_estimator_", model)
     if not isinstance(model, Pipeline):
         return [model]
-    return [
-        s for _, step in model.steps if step not in (None, "passthrough") for s in steps_of(step)
-    ]
+    steps = [step for _, step in model.steps if step not in (None, "passthrough")]
+    return [inner for step in steps for inner in steps_of(step)]
 
 
-def _slope_and_shift(scaler: Any) -> tuple[Any, Any]:
+def _after_scaler(net: Network, scaler: Any) -> Network:
+    """The network that does to x what `net` does to the scaler's slope × x + shift."""
     known = type(scaler) in [getattr(preprocessing, name) for name in SCALERS]
     if not known or getattr(scaler, "clip", False):
         refuse(
@@ -105,12 +104,14 @@ def _slope_and_shift(scaler: Any) -> tuple[Any, Any]:
         )
     check_is_fitted(scaler)
     if hasattr(scaler, "min_"):
-        return scaler.scale_, scaler.min_
-    slope = 1.0 if scaler.scale_ is None else 1 / scaler.scale_.astype(float)
-    centre = (
-        scaler.mean_ if getattr(scaler, "with_mean", False) else getattr(scaler, "center_", None)
-    )
-    return slope, 0.0 if centre is None else -centre * slope
+        slope, shift = scaler.scale_, scaler.min_
+    else:
+        slope = 1.0 if scaler.scale_ is None else 1 / scaler.scale_.astype(float)
+        centre = getattr(scaler, "mean_" if getattr(scaler, "with_mean", 0) else "center_", None)
+        shift = 0.0 if centre is None else -centre * slope
+    W = net.weights[0].astype(float)  # in float32, the products would be rounded
+    first = np.column_stack([W[:, 0] + (W[:, 1:] * shift).sum(axis=1), W[:, 1:] * slope])
+    return Network([first, *net.weights[1:]], net.theta, net.output)
 
 
 def _from_mlp(model: Any) -> Network:
@@ -155,7 +156,8 @@ def label_indices(model: Any, y: ArrayLike) -> Array:
         return y
     place = {label: k for k, label in enumerate(classes.tolist())}
     labels = y.ravel().tolist()
-    if strays := set(labels) - set(place):
+    strays = set(labels) - set(place)
+    if strays:
         if set(labels) <= set(place.values()):  # they are indices already
             return y
         raise ValueError(f"y holds {strays.pop()!r}, but the model's labels are {list(place)}.")

@@ -1,9 +1,11 @@
 """Which inputs a score depends on, and what can be read out of a layer."""
 
 import warnings
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import roots_legendre
@@ -14,12 +16,14 @@ from sklearn.preprocessing import StandardScaler
 from .._support import checks
 from .._support.arrays import Array, Matrix
 from ..estimators import SoftmaxRegression
-from ..network import Network, backward
+from ..losses import OUTPUTS, squared_error
+from ..network import Network, backward, forward
 from .conversion import as_network, inputs
 from .neurons import hidden_outputs
 
 STEPS = (64, 512, 4096)  # along the path; the next is tried for examples whose sum is off
 MOST = 10**8  # numbers in the result
+MOST_ROWS, SHUFFLES = 2000, 5  # of each fold, for importances
 
 
 def _slopes(net: Network, first: Array) -> Array:
@@ -80,7 +84,8 @@ def _integrated(net: Network, X: Array, baseline: Array) -> Array:
     for steps in STEPS:
         A[rough] = along_the_way(net, X[rough], baseline[rough], steps)
         off = abs(A.sum(axis=1) - change).max(axis=1) / (abs(change).max(axis=1) + 1e-6)
-        if not len(rough := np.flatnonzero(off > 0.002)):
+        rough = np.flatnonzero(off > 0.002)
+        if not len(rough):
             break
     if abs(A.sum(axis=1) - change).max() > 0.01 * abs(change).max() + 1e-6:
         message = "The attributions miss the change of the score, which jumps along the way."
@@ -95,9 +100,55 @@ def probe(model: Any, X: Matrix, y: ArrayLike, layer: int | None = None) -> floa
     None the last hidden layer. It is the mean over five folds, or fewer if a label is rarer.
     """
     Z = inputs(model, X) if layer == 0 else hidden_outputs(model, X, layer)
-    counts = np.unique(y := np.ravel(y), return_counts=True)[1]
-    if len(y) != Z.shape[0] or len(counts) < 2 or counts.min() < 2:
+    counts = np.unique(y, return_counts=True)[1]
+    if np.size(y) != Z.shape[0] or len(counts) < 2 or counts.min() < 2:
         raise ValueError("y needs a label for each row of X: two or more, each at least twice.")
     reader = make_pipeline(StandardScaler(with_mean=False), SoftmaxRegression(tol=1e-3))
     folds = StratifiedKFold(min(counts.min(), 5), shuffle=True, random_state=0)
-    return float(cross_val_score(reader, Z, y, cv=folds, error_score="raise").mean())
+    return float(cross_val_score(reader, Z, np.ravel(y), cv=folds, error_score="raise").mean())
+
+
+def importances(
+    models: Sequence[Any], X: pd.DataFrame, y: Any, folds: Iterable[tuple[Array, Array]]
+) -> pd.Series:
+    """Each column's part of the variation in y that the models explain on their test rows.
+
+    There is a fitted Pipeline for each fold: steps that prepare X, and then a network. The parts
+    go by how much the squared error rises when a column is shuffled, and are 0 where chance could
+    explain that. Prepared columns such as "town = Ely" and "town = Rye" are shuffled as one.
+    """
+    rng, y = np.random.default_rng(0), np.asarray(y)
+    rises, errors, spreads = [], [], []
+    for model, (_, test) in zip(models, folds):
+        test = rng.permutation(test)[:MOST_ROWS]
+        inputs = np.asarray(model[:-1].transform(X.iloc[test]), float)
+        net, Y = _with_targets(model[-1], y[test])
+        s, first = net.forward(inputs).signals[0], net.weights[0][:, 1:]
+        before, rise = _errors(net, s, Y), {}
+        sources = pd.Series([name.split(" = ")[0] for name in model[:-1].get_feature_names_out()])
+        for name, own in sources.groupby(sources).indices.items():
+            part = inputs[:, own] @ first[:, own].T  # all that the column adds to the first signals
+            after = [_errors(net, s - part + rng.permutation(part), Y) for _ in range(SHUFFLES)]
+            rise[name] = np.mean(after, axis=0) - before
+        rises.append(pd.DataFrame(rise))
+        errors.append(before)
+        spreads.append(((Y - Y.mean(axis=0)) ** 2).sum(axis=1))
+    each_row = pd.concat(rises)
+    sure = each_row.mean().where(each_row.mean() > 2 * each_row.sem(), 0)
+    explained = 1 - np.concatenate(errors).sum() / (np.concatenate(spreads).sum() + 1e-12)
+    return max(explained, 0) * sure / (sure.sum() or 1)
+
+
+def _with_targets(model: Any, y: Array) -> tuple[Network, Array]:
+    """The network, and the outputs that would be right. Only probabilities count, never scores."""
+    if hasattr(model, "transformer_"):  # it learnt a scaled label
+        return as_network(model.regressor_), model.transformer_.transform(y[:, None])
+    net = as_network(model)
+    Y = y[:, None] == model.classes_ if hasattr(model, "classes_") else y[:, None]
+    return net, Y[:, -net.sizes[-1] :].astype(float)
+
+
+def _errors(net: Network, s: Array, Y: Array) -> Array:
+    """Each example's squared error, given the first layer's signals."""
+    weights = [np.eye(s.shape[1]), *net.weights[1:]]  # the first layer passes s on as it is
+    return squared_error(forward(weights, net.theta, OUTPUTS[net.output], s).outputs[-1], Y)

@@ -104,11 +104,6 @@ def shapley(model: Any, X: Matrix, y: ArrayLike, *, by: str = "mean") -> Array:
     chunks = np.array_split(on, min(len(on), 1 + len(on) * Y.size // 2**20))
     scores = (all_off + np.tensordot(chunk, terms, 1) for chunk in chunks)
     loss = np.concatenate([OUTPUTS[net.output].loss(s, Y).mean(axis=1) for s in scores])
-    share_of_orders = np.array([1 / (n * comb(n - 1, size)) for size in range(n)])
-    values = []
-    for j in range(n):
-        before = subsets[on[:, j] == 0]
-        values.append(
-            share_of_orders[on[before].sum(axis=1)] @ (loss[before] - loss[before + 2**j])
-        )
-    return np.array(values)
+    gains = loss[:, None] - loss[subsets[:, None] | 2 ** np.arange(n)]  # 0 if it is on already
+    share_of_orders = [1 / (n * comb(n - 1, size)) for size in on[:-1].sum(axis=1)]
+    return share_of_orders @ gains[:-1]  # the last subset has no neuron left to switch on

@@ -10,6 +10,7 @@ import numpy as np
 from .._support import checks
 from .._support.arrays import Array, Matrix
 from ..boolean import compile_formula
+from ..losses import labels_of
 from ..network import Network
 from .conversion import as_network, columns_of, inputs
 from .sparsity import without_dead
@@ -29,19 +30,15 @@ class Rule:
 
     def __call__(self, X: Matrix) -> Array:
         """The rule's answer for each row of X, 0 or 1."""
-        return (self.network(inputs(None, X, self.columns))[:, 0] > 0).astype(int)
+        return labels_of(self.network(inputs(None, X, self.columns)))
 
     def fidelity(self, model: Any, X: Matrix) -> float:
         """How often the rule agrees with the *model*, whether or not they are right."""
-        return float(np.mean(self(X) == _says_yes(as_network(model), inputs(model, X))))
+        scores = as_network(model).scores(inputs(model, X))
+        return float(np.mean(self(X) == labels_of(scores, threshold=0)))
 
     def __repr__(self) -> str:
         return f"Rule({self.formula})"
-
-
-def _says_yes(net: Network, X: Matrix) -> Array:
-    s = net.scores(X)
-    return s[:, 0] >= 0 if s.shape[1] == 1 else s[:, 1] > s[:, 0]
 
 
 def extract_rule(model: Any, X: Matrix) -> Rule:
@@ -63,7 +60,7 @@ def extract_rule(model: Any, X: Matrix) -> Rule:
             f"A rule may have {MOST_LINES} half-planes, but {net.sizes[1]} neurons are alive. "
             "Narrow the network first, with fewest_neurons."
         )
-    says_yes = _says_yes(net, X)
+    says_yes = labels_of(net.scores(X), threshold=0)
     # Turn each half-plane towards class 1, which spares the rule most of its nots.
     turn = np.where(net.weights[1][:, 1:].sum(axis=0) < 0, -1, 1)
     planes = net.weights[0] * turn[:, None]
@@ -78,7 +75,8 @@ def extract_rule(model: Any, X: Matrix) -> Rule:
     planes[used, 0] += _best_shifts(circuit, Network([planes[used]]).scores(X), says_yes)
     network = Network([planes[used], *circuit.weights], "sign", "sign")
     rule = Rule(formula, planes, network, columns_of(model))
-    if (overlap := _overlap(rule(X) == 1, says_yes)) < 0.5:
+    overlap = _overlap(rule(X), says_yes)
+    if overlap < 0.5:
         message = f"This rule shares only {overlap:.0%} of the network's rarer answer with it"
         warnings.warn(f"{message}, whatever its fidelity. Do not rely on it.", stacklevel=2)
     return rule
@@ -96,7 +94,7 @@ def _best_shifts(circuit: Network, distances: Array, says_yes: Array) -> Array:
     shifts, tries = np.zeros(distances.shape[1]), np.linspace(-0.5, 0.5, 21)
 
     def overlap(shifts: Array) -> float:
-        return _overlap(circuit(np.where(distances + shifts >= 0, 1, -1))[:, 0] > 0, says_yes)
+        return _overlap(labels_of(circuit(np.where(distances + shifts >= 0, 1, -1))), says_yes)
 
     for step in [*np.diag(distances.std(axis=0))] * 3:
         shifts = max((shifts + t * step for t in sorted(tries, key=abs)), key=overlap)

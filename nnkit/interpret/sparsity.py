@@ -33,10 +33,8 @@ def without_dead(model: Any) -> Network:
     for l in range(len(net.weights) - 1, 0, -1):
         live = live_neurons(net)[l - 1]
         keep = live if len(live) else np.array([0])
-        net.weights[l - 1], net.weights[l] = (
-            net.weights[l - 1][keep],
-            net.weights[l][:, np.r_[0, 1 + keep]],
-        )
+        net.weights[l - 1] = net.weights[l - 1][keep]
+        net.weights[l] = net.weights[l][:, np.r_[0, 1 + keep]]
     return net
 
 
@@ -153,8 +151,8 @@ def fewest_neurons(estimator: Any, X: Any, y: ArrayLike, tolerance: float = 0.01
     if isinstance(estimator, SoftmaxRegression):
         raise ValueError("fewest_neurons needs a NetworkClassifier, which has neurons to spare.")
     X = X if isinstance(estimator, NetworkClassifier) else inputs(estimator, X)
-    estimator = _trainable(estimator, np.asarray(y))
     y = np.asarray(y)
+    estimator = _trainable(estimator, y)
     split = {"test_size": min(len(y) // 4, 4000), "random_state": estimator.random_state}
     X_fit, X_held, y_fit, y_held = train_test_split(X, y, stratify=y, **split)
 
@@ -164,7 +162,9 @@ def fewest_neurons(estimator: Any, X: Any, y: ArrayLike, tolerance: float = 0.01
         lost = right.astype(float) - (_trained_on(start, X_fit, y_fit).predict(X_held) == y_held)
         if at_worst(lost) <= tolerance:
             best, failures = start, 0
-        elif _size(start) <= FEW and (failures := failures + 1) == 2:
+        elif _size(start) <= FEW:
+            failures += 1
+        if failures == 2:
             break
     if best is None:
         return _holding(full.fit(X, y), full.network_)

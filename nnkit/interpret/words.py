@@ -1,4 +1,4 @@
-"""Reading a linear text model: its strongest words, and each word's share of one prediction."""
+"""Reading a text model: its words' weights or vectors, and their shares of one prediction."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import is_classifier
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -14,8 +15,11 @@ from sklearn.utils.validation import check_is_fitted
 from .._support import checks
 from .._support.arrays import Array, Matrix
 from .._support.formulas import is_straight
+from .._support.tokens import plain
 from ..network import Network
 from .conversion import as_network, steps_of
+from .inputs import along_the_way
+from .neurons import network_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +49,7 @@ def text_pipeline(model: Any) -> Pipeline:
     return model if isinstance(model, Pipeline) and steps == list(model) else make_pipeline(*steps)
 
 
-def vocabulary(model: Pipeline) -> dict[str, int]:
+def _vocabulary(model: Pipeline) -> dict[str, int]:
     """Each term's place among the classifier's inputs. A step between may drop or rescale terms."""
     places = model[0].vocabulary_
     for step in list(model)[1:-1]:
@@ -57,13 +61,13 @@ def vocabulary(model: Pipeline) -> dict[str, int]:
     return places
 
 
-def term_names(model: Pipeline) -> list[str]:
+def _terms(model: Pipeline) -> list[str]:
     """The classifier's inputs, in their order."""
-    places = vocabulary(model)
+    places = _vocabulary(model)
     return sorted(places, key=places.__getitem__)
 
 
-def term_inputs(model: Pipeline, text: str) -> Matrix:
+def _inputs(model: Pipeline, text: str) -> Matrix:
     """What the classifier gets for one text, as a sparse row."""
     rows = sparse.csr_matrix(model[:-1].transform([text, ""]))
     if rows[1].count_nonzero():
@@ -102,15 +106,15 @@ def top_words(model: Pipeline, n: int = 10) -> dict[object, pd.Series]:
     """For each label, the `n` largest weights in falling order, indexed by their words."""
     checks.whole("n", n)
     model = text_pipeline(model)
-    weights = pd.DataFrame(_weights(model[-1])[:, 1:].T, term_names(model))
+    weights = pd.DataFrame(_weights(model[-1])[:, 1:].T, _terms(model))
     return {label: weights[k].nlargest(n) for k, label in enumerate(model.classes_.tolist())}
 
 
 def word_shares(model: Pipeline, text: str) -> WordShares:
     """Each word's share of each label's score: its count times its weight."""
     model = text_pipeline(model)
-    W, x = _weights(model[-1]), term_inputs(model, text)
-    return collect_shares(model, text, x, (W[:, 1 + x.indices] * x.data).T, W[:, 0])
+    W, x = _weights(model[-1]), _inputs(model, text)
+    return _named(model, text, x, (W[:, 1 + x.indices] * x.data).T, W[:, 0])
 
 
 def walk(model: Pipeline, text: str) -> pd.DataFrame:
@@ -128,7 +132,7 @@ def walk(model: Pipeline, text: str) -> pd.DataFrame:
         )
     if len(net.weights) != 2 or net.sizes[1] > 2 or not is_linear(net):
         raise ValueError("A walk needs one or two neurons without a bend: text.two_neuron_model().")
-    x, columns, tokens = term_inputs(model, text), vocabulary(model), words_of(words, text)
+    x, columns, tokens = _inputs(model, text), _vocabulary(model), words_of(words, text)
     stop_words = words.get_stop_words() or ()
     counted = [i for i, token in enumerate(tokens) if token not in stop_words]
     known = []
@@ -151,9 +155,9 @@ def walk(model: Pipeline, text: str) -> pd.DataFrame:
     return table
 
 
-def collect_shares(model: Pipeline, text: str, x: Matrix, shares: Array, base: Array) -> WordShares:
+def _named(model: Pipeline, text: str, x: Matrix, shares: Array, base: Array) -> WordShares:
     """Name the `shares`, which have a row for each stored entry of the sparse row x."""
-    classifier, labels, columns = model[-1], model.classes_, vocabulary(model)
+    classifier, labels, columns = model[-1], model.classes_, _vocabulary(model)
     terms = list(dict.fromkeys(model[0].build_analyzer()(text)))
     known = [term for term in terms if term in columns]  # in the order of the text
     table = pd.DataFrame(shares, x.indices, labels)
@@ -167,3 +171,49 @@ def collect_shares(model: Pipeline, text: str, x: Matrix, shares: Array, base: A
         pd.Series(chances, labels),
         [term for term in terms if term not in columns],
     )
+
+
+def embeddings(model: Pipeline) -> pd.DataFrame:
+    """A row for each word: its column of W(1), with an entry for each hidden neuron."""
+    model = text_pipeline(model)
+    return pd.DataFrame(network_of(model[-1]).weights[0][:, 1:].T, _terms(model))
+
+
+def neighbours(vectors: pd.DataFrame, word: str, n: int = 10) -> pd.Series:
+    """The `n` other rows of `vectors` with the largest cosine to this word's, and those cosines."""
+    checks.whole("n", n)
+    word = word if word in vectors.index else plain(word)
+    if word not in vectors.index:
+        raise ValueError(f"{word!r} is not in the vocabulary. Try a commoner word, in lower case.")
+    unit = vectors.div(np.maximum(np.linalg.norm(vectors, axis=1), 1e-30), axis=0)
+    return (unit @ unit.loc[word]).drop(word).nlargest(n)
+
+
+def word_statistics(model: Pipeline, X: Matrix, y: ArrayLike) -> pd.DataFrame:
+    """For each word, how many "reviews" use it, and their mean "rating".
+
+    X holds the vectorizer's counts, or the classifier's inputs if a selector stands between.
+    """
+    model = text_pipeline(model)
+    words = model[0].get_feature_names_out()
+    present = sparse.csr_array(X > 0).astype(float)
+    reviews = present.sum(axis=0)
+    columns = {"reviews": reviews.astype(int), "rating": y @ present / np.maximum(reviews, 1)}
+    return pd.DataFrame(columns, words if len(words) == len(reviews) else _terms(model))
+
+
+def integrated_gradients(model: Pipeline, text: str) -> WordShares:
+    """Each word's share of the change in each score, from an empty text to this one.
+
+    All the words are faded in together, and a word's share is its count times the mean slope of
+    the score for that word along the way. For a smooth activation the shares sum to the change
+    within rounding; with ReLU's kinks, only nearly.
+    """
+    model = text_pipeline(model)
+    whole, x = network_of(model[-1]), _inputs(model, text)
+    # Words that are absent stay at 0 all the way, so their columns can go.
+    first = whole.weights[0][:, np.r_[0, 1 + x.indices]].astype(float)
+    net = Network([first, *whole.weights[1:]], whole.theta, whole.output)
+    shares = along_the_way(net, x.data[None], np.zeros((1, x.nnz)), steps=200)[0].T
+    empty = net.scores(np.zeros((1, x.nnz)))[0]
+    return _named(model, text, x, label_rows(shares).T, label_rows(empty))
