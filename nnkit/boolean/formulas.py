@@ -1,7 +1,6 @@
-"""Reading a Boolean formula as people type it. `circuits` turns the result into a network."""
+"""Reading a Boolean formula as people type it. `compile_formula` makes a network of it."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
@@ -54,7 +53,7 @@ def parse(formula: str) -> tuple[Wire, list[str]]:
     if len(formula) > LONGEST:
         raise ValueError(f"The formula has over {LONGEST:,} characters. Shorten it.")
     parser = _Parser(formula)
-    wire = parser.any_of()
+    wire = parser.expression()
     if parser.next:
         closes = parser.next in BRACKETS.values()
         parser.fail("this bracket was never opened" if closes else "expected and, or or xor")
@@ -64,7 +63,7 @@ def parse(formula: str) -> tuple[Wire, list[str]]:
 
 
 class _Parser:
-    """One method for each level of precedence: not binds tightest, then and, then xor, then or."""
+    """Recursive descent: not binds tightest, then and, then xor, then or."""
 
     def __init__(self, formula: str) -> None:
         self.formula, self.depth = formula, 0
@@ -86,21 +85,16 @@ class _Parser:
         where = f"At {self.formula[start:end][:30]!r}" if self.next else "At the end"
         raise ValueError(f"{where} (character {start + 1}): {problem}.\n{excerpt}\n{pointer}")
 
-    def chain(self, operator: str, operand: Callable[[], Wire]) -> list[Wire]:
-        wires = [operand()]
+    def expression(self, operators: tuple[str, ...] = ("or", "xor", "and")) -> Wire:
+        """Operands joined by the first of the operators, each an expression in the others."""
+        if not operators:
+            return self.negated()
+        operator, tighter = operators[0], operators[1:]
+        wires = [self.expression(tighter)]
         while self.next == operator:
             self.advance()
-            wires.append(operand())
-        return wires
-
-    def any_of(self) -> Wire:
-        return _gate("OR", *self.chain("or", self.odd_of))
-
-    def odd_of(self) -> Wire:
-        return _xor(*self.chain("xor", self.all_of))
-
-    def all_of(self) -> Wire:
-        return _gate("AND", *self.chain("and", self.negated))
+            wires.append(self.expression(tighter))
+        return _xor(*wires) if operator == "xor" else _gate(operator.upper(), *wires)
 
     def negated(self) -> Wire:
         flip = False
@@ -116,7 +110,7 @@ class _Parser:
         if self.depth > DEEPEST:
             self.fail(f"brackets are nested more than {DEEPEST} deep; simplify the formula")
         self.advance()
-        wire = self.any_of()
+        wire = self.expression()
         if self.next != closer:
             self.fail(f"expected and, or, xor or the closing bracket {closer}")
         self.depth -= 1
