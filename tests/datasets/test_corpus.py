@@ -1,7 +1,10 @@
+import errno
 import hashlib
 import json
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -41,7 +44,8 @@ def server(monkeypatch):
 
     httpd = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     httpd.modes, httpd.requests, httpd.retry_after, httpd.pauses = ["good"], 0, "", []
-    monkeypatch.setattr(download, "sleep", httpd.pauses.append)
+    clock = SimpleNamespace(sleep=httpd.pauses.append, time=time.time)
+    monkeypatch.setattr("urllib3.util.retry.time", clock)
     threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
     monkeypatch.setattr(download, "URL", f"http://127.0.0.1:{httpd.server_port}/reviews.parquet")
     monkeypatch.setattr(download, "SHA256", hashlib.sha256(body).hexdigest())
@@ -86,22 +90,35 @@ def test_a_failed_download_names_its_cause(server, tmp_path, monkeypatch, mode, 
         monkeypatch.setattr(download, "SECONDS_TO_ANSWER", 0.1)
     reviews = load_reviews()
     assert reviews.source == "sample" and reason in reviews.note
-    assert len(server.pauses) + 1 == requests and not list((tmp_path / "cache").glob("*"))
+    assert server.requests == requests and not list((tmp_path / "cache").glob("*"))
 
 
 @pytest.mark.parametrize(
-    ("asked", "least"),
-    [("7", 7), ("3600", 30), ("soon", 1), ("Fri, 01 Jan 2100 00:00:00 GMT", 30)],
+    ("asked", "pauses"),
+    [("7", [7, 2]), ("3600", [30, 2]), ("soon", [2]), ("Fri, 01 Jan 2100 00:00:00 GMT", [30, 2])],
 )
-def test_a_busy_server_is_asked_again_when_it_says(server, asked, least):
+def test_a_busy_server_is_asked_again_when_it_says(server, asked, pauses):
     server.modes, server.retry_after = [429, "cut", "good"], asked
-    assert load_reviews().source == "download"
-    assert least <= server.pauses[0] <= min(least + 1, 30)
+    assert load_reviews().source == "download" and server.pauses == pauses
 
 
-def test_a_cache_that_cannot_be_written_is_named_at_once(server, tmp_path):
+@pytest.mark.parametrize(
+    ("call", "number"),
+    [("os.makedirs", errno.EACCES), ("os.makedirs", errno.EROFS), ("shutil.move", errno.ENOSPC)],
+)
+def test_a_cache_that_cannot_be_written_is_no_network_fault(server, monkeypatch, call, number):
+    def refuse(*_, **__):  # permissions would not stop root
+        raise OSError(number, "refused")
+
+    monkeypatch.setattr(call, refuse)
+    note = load_reviews().note
+    assert "cache cannot be written" in note and "download failed" not in note
+    assert server.requests <= 1 and server.pauses == []
+
+
+def test_nor_is_a_file_in_the_place_of_the_cache(server, tmp_path):
     (tmp_path / "cache").touch()
-    assert "cache" in load_reviews().note and server.pauses == []
+    assert "cache cannot be written" in load_reviews().note and server.requests == 0
 
 
 def test_a_damaged_cache_is_fetched_again(server):
