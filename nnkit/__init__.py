@@ -1,6 +1,5 @@
 """Neural networks small enough to read: the package behind the nnkit notebooks."""
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -29,15 +28,11 @@ __all__ = [
 
 # Loaded on first use, so that `import nnkit` waits for none of scikit-learn, matplotlib and
 # ipywidgets.
-_LAZY = ("boolean", "datasets", "exercises", "interpret", "plots", "text", "widgets")
-
-# Released modules whose public names have moved.
-sys.modules[f"{__name__}.runs"] = sys.modules[DivergenceError.__module__]
-sys.modules[f"{__name__}.progress_bar"] = sys.modules[progress.__module__]
+_LAZY = ("boolean", "datasets", "estimators", "exercises", "interpret", "plots", "text", "widgets")
 
 
 def __getattr__(name: str) -> Any:
-    if name in (*_LAZY, "estimators"):
+    if name in _LAZY:
         return import_module(f"{__name__}.{name}")
     if name in __all__:
         home = "_support.cache" if name == "cached" else "estimators"

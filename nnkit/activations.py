@@ -1,18 +1,18 @@
 """Activation functions θ(s) and their derivatives θ′(s). Each acts on every entry of an array."""
 
-from dataclasses import astuple, dataclass, replace
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-import cloudpickle
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, ndtr
 
 from ._support import checks
 from ._support.arrays import Array
-from ._support.formulas import Formula, apply
 
 __all__ = ["ACTIVATIONS", "Activation"]
+
+Formula = Callable[..., Array]  # of the signal s, or of s and the parameter α
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,10 +29,10 @@ class Activation:
     alpha: float | None = None
 
     def __call__(self, s: ArrayLike) -> Array:
-        return apply(self._function, s, self.alpha)
+        return self._apply(self._function, s)
 
     def derivative(self, s: ArrayLike) -> Array:
-        return apply(self._derivative, s, self.alpha)
+        return self._apply(self._derivative, s)
 
     def with_alpha(self, alpha: float) -> "Activation":
         """The same function with another α, which sets its negative half."""
@@ -40,21 +40,15 @@ class Activation:
             raise ValueError(f"{self.name} has no α, unlike elu, leaky_relu and prelu.")
         return replace(self, alpha=float(checks.finite("alpha", alpha)))
 
-    @property
-    def is_built_in(self) -> bool:
-        """Whether it is one of nnkit's own, with any α. Its name alone does not tell."""
-        return self.name in BUILT_IN and self == _by_name(self.name, self.alpha)
+    def _apply(self, formula: Formula, s: ArrayLike) -> Array:
+        s = np.asarray(s)
+        s = s if s.dtype.kind == "f" else s.astype(float)
+        return formula(s) if self.alpha is None else formula(s, self.alpha)
 
     def __repr__(self) -> str:
         return self.name if self.alpha is None else f"{self.name}(α={self.alpha:g})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """For pickle, which cannot store a lambda by itself."""
-        if self.is_built_in:
-            return _by_name, (self.name, self.alpha)
-        return _by_code, (cloudpickle.dumps(astuple(self)),)
-
-    def __deepcopy__(self, _: Any) -> "Activation":
+    def __deepcopy__(self, _: object) -> "Activation":
         return self  # it never changes
 
 
@@ -93,23 +87,3 @@ BUILT_IN = {
     ]
 }
 ACTIVATIONS = dict(BUILT_IN)  # add your own here, and the panels' menus will offer it
-
-
-def look_up(activation: str | Activation) -> Activation:
-    if isinstance(activation, Activation):
-        return activation
-    if callable(activation):
-        raise ValueError("activation needs its derivative too: Activation(name, θ, θ′).")
-    checks.one_of("activation", activation, ACTIVATIONS)
-    return ACTIVATIONS[activation]
-
-
-# Stored models call these two by name.
-
-
-def _by_name(name: str, alpha: float | None) -> Activation:
-    return replace(BUILT_IN.get(name) or look_up(name), alpha=alpha)
-
-
-def _by_code(fields: bytes) -> Activation:
-    return Activation(*cloudpickle.loads(fields))

@@ -1,16 +1,15 @@
 """scikit-learn estimators around `Network`: they take any labels and work in pipelines."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import fields
 from numbers import Integral
 from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin, RegressorMixin, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
@@ -18,15 +17,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._fitting import lbfgs
 from ._fitting.diagnosis import complaint
-from ._fitting.runs import Run
-from ._fitting.settings import Settings
+from ._fitting.runs import Run, Settings
 from ._fitting.together import seeds_at_once, train_together
 from ._support import checks
 from ._support.arrays import Array, Matrix
 from ._support.progress import progress
-from .activations import Activation
 from .losses import labels_of, targets
-from .network import Network
+from .network import Network, Pass
 
 __all__ = ["NetworkClassifier", "NetworkRegressor", "SoftmaxRegression", "fit_seeds"]
 
@@ -46,9 +43,9 @@ class _Estimator(BaseEstimator):
             self.__dict__ = before
             raise
 
-    def _inputs(self, X: Matrix) -> Matrix:
+    def _forward(self, X: Matrix) -> Pass:
         check_is_fitted(self, "network_")
-        return validate_data(self, X, reset=False, **FLOATS)
+        return self.network_.forward(validate_data(self, X, reset=False, **FLOATS))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -71,20 +68,18 @@ class _Classifier(ClassifierMixin, _Estimator):
 
     def decision_function(self, X: Matrix) -> Array:
         """The scores, (examples, classes); with two classes, the one score of `classes_[1]`."""
-        X = self._inputs(X)
-        s = self.network_.scores(X)
+        s = self._forward(X).signals[-1]
         return s[:, 0] if s.shape[1] == 1 else s
 
     def predict_proba(self, X: Matrix) -> Array:
         """P(y | x), with a column for each of `classes_`."""
-        X = self._inputs(X)
-        h = self.network_(X)
+        h = self._forward(X).outputs[-1]
         return np.hstack([1 - h, h]) if h.shape[1] == 1 else h
 
     def predict(self, X: Matrix) -> Array:
         """The most probable label. Between two classes, a tie goes to the second."""
-        X = self._inputs(X)
-        return self.classes_[labels_of(self.network_.scores(X), threshold=0)]
+        s = self._forward(X).signals[-1]
+        return self.classes_[labels_of(s, threshold=0)]
 
 
 class SoftmaxRegression(_Classifier):
@@ -109,27 +104,11 @@ class SoftmaxRegression(_Classifier):
         checks.number("tol", self.tol)
         checks.whole("max_iter", self.max_iter)
         with self._all_or_nothing():
-            self._solve(*self._prepare(X, y))
+            X, Y, output = self._prepare(X, y)
+            W, self.history_ = lbfgs.solve(X, Y, output, self.C, self.tol, self.max_iter)
+            self.network_ = Network([W], "identity", output)
+            self.n_iter_ = len(self.history_["loss"])
         return self
-
-    def _solve(self, X: Matrix, Y: Array, output: str) -> None:
-        history: dict[str, list[float]] = {"loss": [], "objective": []}
-        with progress(label="Fitting", unit=" iterations") as bar:
-
-            def record(loss: float, objective: float) -> None:
-                history["loss"].append(loss)
-                history["objective"].append(objective * len(Y))
-                bar.update()
-
-            l2 = 1 / (self.C * len(Y))
-            W, converged = lbfgs.solve(X, Y, output, l2, self.tol, self.max_iter, record)
-        if not converged:
-            message = f"Not converged after {self.max_iter} iterations. Raise max_iter or lower C."
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
-        if output == "softmax":
-            W[:, 0] -= W[:, 0].mean()  # a common shift changes nothing; this is scikit-learn's
-        self.network_, self.history_ = Network([W], "identity", output), history
-        self.n_iter_ = len(history["loss"])
 
     @property
     def coef_(self) -> Array:
@@ -140,46 +119,7 @@ class SoftmaxRegression(_Classifier):
         return self.network_.weights[0][:, 0]
 
 
-class _NetworkEstimator(_Estimator):
-    measure_every = 1  # for models that were pickled without this setting
-
-    def __init__(
-        self,
-        hidden: int | Sequence[int] = (8,),
-        activation: str | Activation = "tanh",
-        optimizer: str | type = "sgd",
-        learning_rate: float = 0.03,
-        batch_size: int | None = 10,
-        epochs: int = 300,
-        group_lasso: float = 0.0,
-        random_state: Any = None,
-        *,
-        l1: float = 0.0,
-        l2: float = 0.0,
-        tol: float | None = None,
-        patience: int = 10,
-        validation_fraction: float = 0.0,
-        initial_scale: float = 1.0,
-        warm_start: bool = False,
-        measure_every: int = 1,
-    ) -> None:
-        self.hidden = hidden
-        self.activation = activation
-        self.optimizer = optimizer
-        self.learning_rate = learning_rate
-        self.batch_size = batch_size
-        self.epochs = epochs
-        self.group_lasso = group_lasso
-        self.random_state = random_state
-        self.l1 = l1
-        self.l2 = l2
-        self.tol = tol
-        self.patience = patience
-        self.validation_fraction = validation_fraction
-        self.initial_scale = initial_scale
-        self.warm_start = warm_start
-        self.measure_every = measure_every
-
+class _NetworkEstimator(Settings, _Estimator):
     def fit(self, X: Matrix, y: ArrayLike) -> Self:
         with self._all_or_nothing() as before:
             X, Y, output = self._prepare(X, y)
@@ -214,9 +154,6 @@ class _NetworkEstimator(_Estimator):
         run = Run(network, seed, Y, settings)
         self.network_, self.history_ = network, run.history
         return run
-
-    def _settings(self, examples: int) -> Settings:
-        return Settings(**{field.name: getattr(self, field.name) for field in fields(Settings)})
 
     def _initial(self, X: Matrix, Y: Array, sizes: list[int], output: str, seed: int) -> Network:
         return Network.random(sizes, self.activation, output, seed, self.initial_scale)
@@ -263,7 +200,7 @@ class NetworkClassifier(_Classifier, _NetworkEstimator):
     """
 
 
-class NetworkRegressor(RegressorMixin, _NetworkEstimator):
+class NetworkRegressor(MultiOutputMixin, RegressorMixin, _NetworkEstimator):
     """A network that learns one or more numbers by their squared error.
 
     Its settings are those of `NetworkClassifier`. Scale the targets to about ±1.
@@ -274,14 +211,8 @@ class NetworkRegressor(RegressorMixin, _NetworkEstimator):
         return X, checks.finite("y", Y).reshape(X.shape[0], -1).astype(X.dtype), "identity"
 
     def predict(self, X: Matrix) -> Array:
-        X = self._inputs(X)
-        h = self.network_(X)
+        h = self._forward(X).outputs[-1]
         return h[:, 0] if h.shape[1] == 1 else h
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.multi_output = True
-        return tags
 
 
 Model = TypeVar("Model", bound=_NetworkEstimator)

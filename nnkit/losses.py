@@ -15,8 +15,6 @@ from ._support import checks
 from ._support.arrays import Array
 from .activations import ACTIVATIONS
 
-__all__: list[str] = []
-
 
 def _shifted(s: Array) -> Array:
     """s minus each example's largest. The shift cancels in softmax, and prevents overflow."""

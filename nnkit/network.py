@@ -14,10 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from ._support import checks
-from ._support.arrays import Array, Matrix, sparse_with_ones
-from .activations import BUILT_IN, Activation, look_up
+from ._support.arrays import Array, Matrix
+from ._support.formulas import look_up
+from .activations import BUILT_IN, Activation
 from .losses import OUTPUTS, Output, targets
 
 __all__ = ["Network", "Pass"]
@@ -33,7 +35,8 @@ class Pass(NamedTuple):
 def with_ones(A: Matrix) -> Matrix:
     """[1, a] for each row a of A."""
     if not isinstance(A, np.ndarray):
-        return sparse_with_ones(A)
+        ones = sparse.csr_array(np.ones((A.shape[0], 1), A.dtype))
+        return sparse.hstack([ones, A], "csr")
     o = np.empty((*A.shape[:-1], A.shape[-1] + 1), A.dtype)
     o[..., 0] = 1
     o[..., 1:] = A
@@ -49,13 +52,10 @@ def forward(weights: list[Array], theta: Activation, output: Output, o0: Matrix)
     return Pass(s, o)
 
 
-def backward(
-    weights: list[Array], theta: Activation, s: list[Array], delta: Array, o: Sequence[Matrix] = ()
-) -> list[Array]:
+def backward(weights: list[Array], theta: Activation, s: list[Array], delta: Array) -> list[Array]:
     """δ(1) … δ(L), where δ(l) = ∂ℓ/∂s(l), by the chain rule from the last one, `delta`.
 
     Column 0 of W is left out, as nothing leads into a bias node.
-    `o` is ignored: older code passes it.
     """
     deltas = [delta]
     for l in range(len(weights) - 1, 0, -1):

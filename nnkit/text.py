@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -11,10 +9,8 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import normalize
 
-from ._fitting.settings import Settings
-from ._support import tokens
+from ._support import checks, tokens
 from ._support.arrays import Array, Matrix
-from ._support.counting import count
 from .estimators import NetworkClassifier, SoftmaxRegression
 from .network import Network
 from .optimizers import Adagrad
@@ -29,7 +25,7 @@ TOKENIZERS = tokens.words, tokens.words_and_stops
 
 
 class WordCounts(CountVectorizer):
-    """A CountVectorizer that needs less memory, and breaks ties between words alphabetically.
+    """A CountVectorizer that breaks ties between words alphabetically.
 
     scikit-learn's choice at the `max_features` cut depends on the processor. With one of nnkit's
     tokenizers, a text is first spelt plainly, and a `token_pattern` can still overrule the cuts.
@@ -44,25 +40,27 @@ class WordCounts(CountVectorizer):
             return re.compile(self.token_pattern).findall
         return super().build_tokenizer()
 
+    @checks.briefly()
     def fit_transform(self, raw_documents: Iterable[str], y: Any = None) -> Matrix:
-        if self.vocabulary is not None or callable(self.analyzer) or isinstance(raw_documents, str):
+        if self.vocabulary is not None:
             return super().fit_transform(raw_documents)
-        X, words = count(map(self.build_analyzer(), raw_documents), self._common, self.dtype)
-        if self.binary:
-            X.data.fill(1)
-        if self.max_features:
-            totals = np.bincount(X.indices, X.data, len(words))
-            kept = np.sort(np.argsort(-totals, kind="stable")[: self.max_features])
-            X, words = X[:, kept], [words[k] for k in kept]
+        shared = {name: getattr(self, name) for name in ("min_df", "max_df", "binary", "dtype")}
+        uncut = CountVectorizer(analyzer=self.build_analyzer(), **shared)
+        try:
+            X = uncut.fit_transform(raw_documents)
+        except ValueError as error:
+            if not re.search("empty vocabulary|no terms remain|than min_df", str(error)):
+                raise
+            raise ValueError(
+                "No word occurs in enough of these texts. Lower min_df, the number of texts that a "
+                "word needs, or check that this is the column of the texts."
+            ) from None
+        totals = np.bincount(X.indices, X.data)
+        kept = np.sort(np.argsort(-totals, kind="stable")[: self.max_features])
+        words = uncut.get_feature_names_out()[kept]
         self.vocabulary_ = {word: column for column, word in enumerate(words)}
         self.fixed_vocabulary_ = False
-        return X
-
-    def _common(self, holders: Array, texts: int) -> Array:
-        low, high = (
-            n if isinstance(n, Integral) else n * texts for n in (self.min_df, self.max_df)
-        )
-        return (low <= holders) & (holders <= high)
+        return X[:, kept].sorted_indices()
 
 
 class ScaledCounts(TfidfVectorizer, WordCounts):
@@ -140,10 +138,11 @@ class HorseshoeClassifier(NetworkClassifier):
 
     STEPS = 20
 
-    def _settings(self, examples: int) -> Settings:
+    def _settings(self, examples: int) -> Self:
         chosen = super()._settings(examples)
         passes = round(self.STEPS * (chosen.batch_size or examples) / examples)
-        return replace(chosen, epochs=max(chosen.epochs, passes))
+        chosen.epochs = max(chosen.epochs, passes)
+        return chosen
 
     def _initial(self, X: Matrix, Y: Array, sizes: list[int], output: str, seed: int) -> Network:
         if sizes[1:-1] not in ([1], [2]):

@@ -1,8 +1,12 @@
 """The one training loop: the CMU lecture's stochastic gradient descent, a batch at a time."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 
-from ._fitting.batches import Examples
+from numpy.random import Generator
+from scipy.sparse import issparse
+
+from ._support.arrays import Array, Matrix
+from ._support.sparse import sparse_epoch
 from .activations import Activation
 from .losses import Output
 from .network import forward, gradients
@@ -15,28 +19,30 @@ class DivergenceError(ValueError):
     """The steps overshot further and further, until the loss exploded."""
 
 
-def train(
-    optimizers: list[SGD],
-    theta: Activation,
-    output: Output,
-    penalty: Penalty,
-    examples: Examples,
-    epochs: int,
-) -> Iterator[int]:
-    """Train the weights that the `optimizers` hold, one matrix W each.
+@dataclass
+class Trainer:
+    """Trains the weights that the `optimizers` hold, one matrix W each."""
 
-    It yields after every epoch, so that the caller can measure the loss and decide to stop.
-    A batch is o(0) and the targets Y of a few examples. Read its `layers` as the optimizers: they
-    differ only for word counts, where the first is cut down to the words in the batch.
-    """
-    for epoch in range(1, epochs + 1):
-        examples.shuffle()
-        for o0, Y, layers in examples.batches(optimizers):
-            weights = [layer.W for layer in layers]
-            state = forward(weights, theta, output, o0)
-            G = gradients(weights, theta, output, state, Y)  # the backward pass
-            penalty.add_gradient(weights, G)  # L2 is smooth, so it has a gradient
-            for layer, gradient in zip(layers, G):  # only now: every G needed the old weights
-                layer.step(gradient)
-            penalty.shrink(optimizers)  # L1 and the group lasso have a kink, and act afterwards
-        yield epoch
+    optimizers: list[SGD]
+    theta: Activation
+    output: Output
+    penalty: Penalty
+
+    def epoch(self, o0: Matrix, Y: Array, rows: Array, batch_size: int, rng: Generator) -> None:
+        """Learn once from each of these `rows` of the inputs o(0) and the targets Y."""
+        order = rng.permutation(rows)
+        if issparse(o0):  # word counts: the same updates, but absent words cost no time
+            return sparse_epoch(self, o0[order], Y[order], batch_size)
+        for start in range(0, order.shape[-1], batch_size):
+            batch = order[..., start : start + batch_size]  # a leading axis holds many seeds
+            self.update(o0.take(batch, axis=0), Y.take(batch, axis=0))  # o0[batch], but quicker
+            self.penalty.shrink(self.optimizers)  # L1 and the group lasso have a kink, so act last
+
+    def update(self, o0: Matrix, Y: Array) -> None:
+        """One step down the gradient of a batch's mean loss."""
+        weights = [optimizer.W for optimizer in self.optimizers]
+        state = forward(weights, self.theta, self.output, o0)
+        G = gradients(weights, self.theta, self.output, state, Y)  # the backward pass
+        self.penalty.add_gradient(weights, G)  # L2 is smooth, so it has a gradient
+        for optimizer, gradient in zip(self.optimizers, G):  # only now: each G needed the old W
+            optimizer.step(gradient)

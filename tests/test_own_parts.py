@@ -41,7 +41,6 @@ def test_a_step_follows_the_function_whatever_its_name(name):
 
 def test_formulas_may_take_s_alone_or_with_alpha():
     assert Activation("sine", np.sin, np.cos).derivative([0]) == [1]
-    assert Activation("twice", lambda s, _: 2 * s, lambda s, _: 2 + 0 * s)(3) == 6
     assert Activation("times", lambda s, a: a * s, lambda s, a: a + 0 * s, 2).with_alpha(5)(3) == 15
 
 
@@ -59,6 +58,11 @@ def test_an_activation_survives_seeds_folds_and_pickling(name):
     assert np.array_equal(flat(fit_seeds(model, X, y, [1, 0])[1]), flat(model.fit(X, y)))
     assert cross_val_score(model, X, y, cv=2).min() > 0.7
     assert np.array_equal(pickle.loads(pickle.dumps(model)).network_(X), model.network_(X))
+
+
+@pytest.mark.parametrize("theta", [ACTIVATIONS["elu"], scaled_tanh("mine")], ids=repr)
+def test_pickles_name_the_module_that_older_ones_name(theta):
+    assert pickle.dumps(theta, 0).startswith(b"cnnkit.activations\n_by_")
 
 
 def test_a_registered_activation_is_offered_and_travels_with_its_model(monkeypatch):

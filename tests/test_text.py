@@ -113,10 +113,23 @@ def test_a_term_weighs_by_how_its_use_differs_between_the_classes():
     "settings",
     [{}, {"min_df": 3, "ngram_range": (1, 2)}, {"min_df": 0.01, "max_df": 0.2, "binary": True}],
 )
-def test_counts_are_scikit_learns(settings, sample, monkeypatch):
-    monkeypatch.setattr("nnkit._support.counting.AT_ONCE", 50)
+def test_counts_are_scikit_learns(settings, sample):
     texts = [""] * 50 + [*sample.texts, "Éclair éclair, zürich 寿司"]
     ours, theirs = text.WordCounts(**settings), CountVectorizer(**settings)
     X, right = ours.fit_transform(iter(texts)), theirs.fit_transform(texts)
     assert ours.vocabulary_ == theirs.vocabulary_ and X.dtype == right.dtype
     assert (right != X).nnz == 0 == (ours.transform(texts) != X).nnz
+    assert X.has_sorted_indices  # the order of a sum decides its last digit
+
+
+@pytest.mark.parametrize("texts", [["soup", "tea"], ["a", "b"] * 5, [*map(str, range(10, 30))]])
+@pytest.mark.parametrize("model", [text.linear_model, text.two_neuron_model])
+def test_too_high_a_min_df_is_one_line_with_its_remedy(model, texts):
+    with pytest.raises(ValueError, match="No word occurs.*Lower min_df") as caught:
+        model().set_params(words__min_df=6).fit(texts, np.arange(len(texts)) % 2)
+    assert len(caught.value._render_traceback_()) == 1
+
+
+def test_another_fault_in_the_texts_is_not_blamed_on_min_df():
+    with pytest.raises(ValueError, match="np.nan is an invalid document"):
+        text.bag_of_words().fit(["good soup", np.nan])

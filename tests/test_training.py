@@ -10,6 +10,10 @@ from sklearn.linear_model import Lasso, Ridge
 
 from nnkit import DivergenceError, Network, NetworkClassifier, NetworkRegressor, fit_seeds
 from nnkit.datasets import points
+from nnkit.losses import OUTPUTS
+from nnkit.network import with_ones
+from nnkit.optimizers import SGD, Penalty
+from nnkit.training import Trainer
 
 OPTIMIZERS = ["sgd", "momentum", "adagrad", "adam"]
 X, y = points("moons", n=60, noise=0.5)
@@ -48,20 +52,16 @@ def test_a_seed_reproduces_a_run_at_any_batch_size(batch_size):
 
 
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
-@pytest.mark.parametrize("stretch", [1, 10, 14])
-def test_shuffling_a_stretch_at_a_time_changes_no_batch(monkeypatch, form, stretch):
-    model = NetworkClassifier(epochs=3, batch_size=7, random_state=0)
-    whole = flat(model.fit(form(X), y))
-    monkeypatch.setattr("nnkit._fitting.batches.SHUFFLED_AT_ONCE", stretch)
-    assert np.array_equal(flat(model.fit(form(X), y)), whole)
-
-
-def test_a_matrix_too_large_to_copy_is_measured_alike(monkeypatch):
-    model = NetworkClassifier(epochs=3, random_state=0)
-    usual = model.fit(X, y).history_["loss"]
-    monkeypatch.setattr("nnkit._fitting.measuring.COPIED_AT_MOST", 0)
-    monkeypatch.setattr("nnkit._fitting.measuring.MEASURED_AT_ONCE", 32)
-    assert model.fit(sparse.csr_array(X), y).history_["loss"] == pytest.approx(usual)
+def test_an_epoch_takes_every_row_once_in_shuffled_batches(form):
+    net, order = Network.random([2, 3, 1]), np.random.default_rng(0).permutation(60)
+    optimizers = [SGD(np.array(W, order="F"), 0.1) for W in net.weights]
+    trainer = Trainer(optimizers, net.theta, OUTPUTS["sigmoid"], Penalty(0, 0, 0))
+    trainer.epoch(with_ones(form(X)), y[:, None], np.arange(60), 25, np.random.default_rng(0))
+    for batch in np.split(order, [25, 50]):
+        for W, G in zip(net.weights, net.gradients(X[batch], y[batch])):
+            W -= 0.1 * G
+    for W, optimizer in zip(net.weights, optimizers):
+        np.testing.assert_allclose(optimizer.W, W)
 
 
 def test_shuffling_undoes_data_sorted_by_class():
@@ -162,7 +162,7 @@ def test_divergence_names_the_remedy():
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_history_covers_every_example_when_measured_in_blocks(form, monkeypatch):
-    monkeypatch.setattr("nnkit._fitting.measuring.MEASURED_AT_ONCE", 50)
+    monkeypatch.setattr("nnkit._fitting.batches.MEASURED_AT_ONCE", 50)
     for model in fit_seeds(NetworkClassifier((1,), epochs=2), form(X), y, [0, 1]):
         assert model.history_["loss"][-1] == pytest.approx(model.network_.loss(X, y))
         assert model.history_["accuracy"][-1] == pytest.approx(model.score(X, y))

@@ -1,1 +1,1 @@
-"""What makes `training` quick and safe: batches, seeds together, measuring, stopping, L-BFGS."""
+"""What estimators put around `training`: seeds together, measuring, stopping, warnings, L-BFGS."""

@@ -1,103 +1,48 @@
-"""Shuffling and cutting the examples. A sparse batch needs only a few columns of thousands."""
+"""Each seed's true loss and accuracy after an epoch, measured on batches that fit the cache."""
 
-from collections.abc import Iterator
-from copy import copy
-from math import ceil
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from .._support.arrays import Array, Matrix
-from ..optimizers import SGD, Adagrad
+from .._support.sparse import some_rows
+from ..losses import OUTPUTS, is_right
+from ..network import forward
+from .runs import Run
 
-SHUFFLED_AT_ONCE = 4096  # examples, to spare a shuffled copy of them all
-
-
-def _skippable(layer: SGD) -> tuple[str, ...]:
-    """An optimizer's arrays with an entry for each weight, if a gradient of 0 leaves that entry be.
-
-    Only then may a step skip absent words. Nothing is known of a user's own `step` or `rate`.
-    """
-    known = {(SGD.step, SGD.rate): ("W",), (Adagrad.step, Adagrad.rate): ("W", "squares")}
-    return known.get((type(layer).step, getattr(type(layer), "rate", None)), ())  # type: ignore[arg-type]
+MEASURED_AT_ONCE = 4096  # examples times seeds: few enough for their signals to stay in the cache
 
 
-class Examples:
-    """o(0) and Y. Each of the `orders` lists rows, with a leading axis if there are many seeds."""
+class Meter:
+    def __init__(self, runs: list[Run], theta: Any, o0: Matrix, Y: Array) -> None:
+        self.theta, self.output, self.Y = theta, runs[0].network.output, Y
+        self.batches = _batches(o0, max(MEASURED_AT_ONCE // len(runs), 32))
+        self.splits = {"": np.array([run.rows for run in runs])}
+        if len(runs[0].held_rows):
+            self.splits["validation_"] = np.array([run.held_rows for run in runs])
+        for rows in self.splits.values():
+            rows += len(Y) * np.arange(len(runs))[:, None]  # places in a flat (runs, examples)
 
-    def __init__(
-        self, o0: Matrix, Y: Array, orders: Iterator[Array], size: int | None, may_skip: bool
-    ) -> None:
-        self._all, self._orders, self._size = (o0, Y), orders, size
-        self._may_skip = may_skip and sparse.issparse(o0)
-
-    def shuffle(self) -> None:
-        self._order = next(self._orders)
-
-    def batches(self, layers: list[SGD]) -> Iterator[tuple[Matrix, Array, list[Any]]]:
-        size, count = self._size or self._order.shape[-1], self._order.shape[-1]
-        names = _skippable(layers[0]) if self._may_skip else ()
-        stretch = size * ceil(SHUFFLED_AT_ONCE / size)  # whole batches
-        for first in range(0, count, stretch):
-            o0, Y = (_take(A, self._order[..., first : first + stretch]) for A in self._all)
-            for start in range(0, Y.shape[-2], size):
-                rows = slice(start, start + size)
-                if names:
-                    batch, words = _present_columns(o0, rows)
-                    yield batch, Y[rows], [_Columns(layers[0], names, words), *layers[1:]]
-                else:
-                    yield some_rows(o0, rows), Y[..., rows, :], layers
-
-
-class _Columns:
-    """An optimizer for some columns of `layer`'s Fortran-ordered W. Its step reaches `layer`."""
-
-    def __init__(self, layer: SGD, names: tuple[str, ...], columns: Array) -> None:
-        self._layer, self._part, self._names, self._columns = layer, copy(layer), names, columns
-        for name in names:
-            setattr(self._part, name, getattr(layer, name).T.take(columns, axis=0).T)
-        self.W = self._part.W
-
-    def step(self, G: Array) -> None:
-        self._part.step(G)
-        for name in self._names:
-            _items(getattr(self._layer, name)).put(self._columns, _items(getattr(self._part, name)))
+    def read(self, weights: list[Array]) -> list[dict[str, float]]:
+        """For each seed, the mean loss and accuracy on each split."""
+        passes = (forward(weights, self.theta, OUTPUTS["identity"], o0) for o0 in self.batches)
+        s = np.concatenate([state.signals[-1] for state in passes], axis=-2)
+        s = s.reshape(-1, *self.Y.shape)
+        each = {"loss": OUTPUTS[self.output].loss(s, self.Y)}
+        if self.output != "identity":
+            each["accuracy"] = is_right(s, self.Y)
+        means = {
+            prefix + name: (values.take(rows).sum(axis=1) / rows.shape[1]).tolist()
+            for prefix, rows in self.splits.items()
+            for name, values in each.items()
+        }
+        return [dict(zip(means, figures)) for figures in zip(*means.values())]
 
 
-def _items(W: Array) -> Array:
-    """W's memory with each column as one item: `put` is twice as quick as `W[:, columns] =`."""
-    return W.T.view(f"V{len(W) * W.itemsize}")
-
-
-def _take(A: Matrix, order: Array) -> Matrix:
-    """A[order], by the quicker way for each kind of matrix."""
-    return A.take(order, axis=0) if isinstance(A, np.ndarray) else A[order]
-
-
-def _parts(X: Matrix, rows: slice) -> tuple[Array, Array, Array]:
-    """The values, column indices and row starts of the CSR matrix X[rows]."""
-    starts = X.indptr[rows.start : rows.stop + 1]
-    entries = slice(starts[0], starts[-1])
-    return X.data[entries], X.indices[entries], starts - starts[0]
-
-
-def some_rows(X: Matrix, rows: slice) -> Matrix:
-    """X[..., rows, :]. SciPy's own slicing would test the column of every entry."""
+def _batches(X: Matrix, size: int) -> list[Matrix]:
+    """X in pieces of `size` rows or more, in the form that is quickest to multiply often."""
     if isinstance(X, np.ndarray):
-        return X[..., rows, :]
-    values, indices, starts = _parts(X, rows)
-    return sparse.csr_array((values, indices, starts), shape=(len(starts) - 1, X.shape[1]))
-
-
-def _present_columns(X: Matrix, rows: slice) -> tuple[Matrix, Array]:
-    """The CSR matrix X[rows] without its empty columns, and the indices of those that it keeps."""
-    values, indices, starts = _parts(X, rows)
-    indices = indices.astype(np.intp)
-    present = np.zeros(X.shape[1], bool)
-    present[indices] = True
-    columns = np.flatnonzero(present)
-    position = np.empty(X.shape[1], starts.dtype)
-    position[columns] = np.arange(len(columns))
-    batch = (values, position.take(indices), starts)
-    return sparse.csr_array(batch, shape=(len(starts) - 1, len(columns))), columns
+        return [X[at : at + size] for at in range(0, len(X), size)]
+    # CSC reads each word's weights once. It has a number for each column, so no fewer entries.
+    size = max(size, X.shape[0] * X.shape[1] // X.nnz)
+    return [some_rows(X, slice(at, at + size)).tocsc() for at in range(0, X.shape[0], size)]

@@ -1,1 +1,1 @@
-"""What every part leans on and no lesson needs: array types, argument checks, progress."""
+"""What every part leans on and no lesson needs: checks, progress, the cache, sparse steps."""

@@ -20,7 +20,7 @@ from sklearn.base import BaseEstimator
 
 from ..activations import ACTIVATIONS, Activation
 from ..optimizers import OPTIMIZERS
-from .arrays import give_back
+from .formulas import is_built_in
 
 ROOM = {"bytes_limit": 10**9, "items_limit": 1000}  # beyond that, what was used longest ago goes
 LIBRARIES = ("nnkit", "sklearn", "numpy", "scipy", "builtins")
@@ -55,7 +55,6 @@ class cached:
         if key is None:
             return getattr(self._model, method)(X, y)
         fitted, result, messages = _load(key) or _fit(key, clone(self._model), method, X, y)
-        give_back()
         for message in messages:
             warnings.warn(message, stacklevel=3)
         _take_over(self._model, fitted)
@@ -88,7 +87,7 @@ def _recipe(model: Any) -> list[Any]:
 
 def _repeats(part: Any) -> bool:
     if isinstance(part, Activation):
-        return part.is_built_in
+        return is_built_in(part)
     if isinstance(part, dict):  # an object's settings, or a grid of them
         seeds = [value for name, value in part.items() if str(name).endswith("random_state")]
         seeded = all(isinstance(seed, Integral) for seed in seeds)
@@ -127,7 +126,6 @@ def _load(key: str) -> Any:
 
 def _fit(key: str, model: Any, method: str, X: Any, y: Any) -> tuple[Any, Any, list[Any]]:
     """The fitted model, the method's result and its warnings. They are stored if they can be."""
-    give_back()
     with warnings.catch_warnings(record=True, action="always") as caught:
         result = getattr(model, method)(X, y)
     outcome = model, result, [warning.message for warning in caught]
