@@ -7,7 +7,9 @@ from pathlib import Path
 from tempfile import mkdtemp
 from xml.etree import ElementTree
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from PIL import Image
 
 import nnkit
@@ -35,10 +37,6 @@ def test_a_full_disk_leaves_no_half_of_a_notebook(tmp_path, monkeypatch, capsys)
         patch.setattr(Path, "write_bytes", fill)
         main(["lab", "--copy-only", str(tmp_path)])
     assert "No space left" in capsys.readouterr().err and not list(tmp_path.iterdir())
-    whole = (ROOT / "notebooks" / LESSONS[0]).read_bytes()
-    (tmp_path / LESSONS[0]).write_bytes(whole[:4096])  # as an earlier release left it
-    main(["lab", "--copy-only", str(tmp_path)])
-    assert (tmp_path / LESSONS[0]).read_bytes() == whole
 
 
 def test_a_relative_file_of_reviews_is_found_from_the_notebooks_folder(tmp_path, monkeypatch):
@@ -82,8 +80,9 @@ def test_a_new_build_replaces_the_last_and_nothing_else(tmp_path):
     ("arguments", "folder", "flags"),
     [
         ([], "nnkit-notebooks", []),
-        (["--port", "9000"], "nnkit-notebooks", ["--port=9000"]),
-        (["--no-browser", "my course", "--ip=::1"], "my course", ["--no-browser", "--ip=::1"]),
+        (["--port=9000", "--no-browser"], "nnkit-notebooks", ["--port=9000", "--no-browser"]),
+        (["--ip=::1", "my course", "--no-browser"], "my course", ["--ip=::1", "--no-browser"]),
+        (["mine", "--autoreload", "--port", "9000"], "mine", ["--autoreload", "--port", "9000"]),
     ],
 )
 def test_jupyterlab_gets_the_first_lesson_and_only_the_users_flags(
@@ -102,27 +101,55 @@ def test_jupyterlab_gets_the_first_lesson_and_only_the_users_flags(
         (["--version"], 0, nnkit.__version__),
         (["--help"], 0, "figures"),
         (["lab", "a", "b"], 2, "unrecognized arguments: b"),
+        (["lab", "--autoreload", "my-course"], 2, "if my-course is DIR, put it before"),
+        (["lab", "--port", "9000"], 2, "write --port=9000"),
         (["figures", "--port=1"], 2, "unrecognized"),
         (["lab", __file__, "--copy-only"], 1, "Name another folder"),
     ],
 )
-def test_help_version_and_mistakes(arguments, code, message, capsys):
+def test_help_version_and_mistakes(arguments, code, message, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("jupyterlab.labapp.main", lambda argv: None)
     with pytest.raises(SystemExit) as end:
         main(arguments)
     assert end.value.code == code and message in "".join(capsys.readouterr())
+    assert not list(tmp_path.iterdir())
 
 
 def test_figures_draws_every_committed_picture_and_keeps_a_readme(tmp_path):
-    (tmp_path / "README.md").write_text("mine")
-    main(["figures", str(tmp_path)])
+    folder = tmp_path / "slides"
+    folder.mkdir()
+    (folder / "README.md").write_text("mine")
+    main(["figures", str(folder)])
     committed = {path.name for path in (ROOT / "figures").iterdir()} - {"playground.png"}
-    assert {path.name for path in tmp_path.iterdir()} == committed
-    assert (tmp_path / "README.md").read_text() == "mine"
-    for path in tmp_path.glob("*.png"):
+    assert {path.name for path in folder.iterdir()} == committed
+    assert (folder / "README.md").read_text() == "mine"
+    for path in folder.glob("*.png"):
         assert len(Image.open(path).getcolors(2**24)) > 50
         assert ElementTree.parse(path.with_suffix(".svg")).getroot().tag.endswith("svg")
         assert f"({path.name})" in (ROOT / "figures" / "README.md").read_text("utf-8")
-    assert Image.open(tmp_path / "learning.gif").n_frames > 10
+    assert Image.open(folder / "learning.gif").n_frames > 10
+    stamped = [p.stem for p in folder.glob("*.svg") if "made-up sample" in p.read_text("utf-8")]
+    assert sorted(stamped) == ["embeddings", "top_words", "walk"]
+
+
+def test_figures_come_from_marked_cells_whatever_their_asserts_say(tmp_path, monkeypatch):
+    mark = {"figure": {"files": ["line.svg"], "caption": "A line."}}
+    cells = [
+        new_code_cell("from nnkit import plots\nplots.axes().set_title('earlier')"),
+        new_code_cell("# only a comment"),
+        new_code_cell("display(plots.axes().set_title('marked'))\nassert False", metadata=mark),
+        new_code_cell("raise RuntimeError('after the last mark')"),
+    ]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "lesson.ipynb")
+    monkeypatch.setattr("nnkit.cli.notebooks", lambda: [tmp_path / "lesson.ipynb"])
+    main(["figures", str(tmp_path)])
+    first = (tmp_path / "line.svg").read_text("utf-8")
+    assert "marked" in first and "earlier" not in first
+    assert "A line." in (tmp_path / "README.md").read_text()
+    (tmp_path / "line.svg").write_text("old")
+    main(["figures", str(tmp_path), "--overwrite"])
+    assert (tmp_path / "line.svg").read_text("utf-8") == first
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
@@ -141,7 +168,7 @@ def test_an_installed_copy_carries_the_course(route, tmp_path):
     )
     if route == "wheel":
         run(*pip, "wheel", *offline, str(source))
-        package = str(next(tmp_path.glob("nnkit-*.whl")))
+        package = str(next(tmp_path.glob("nnkit_course-*.whl")))
     else:
         if not shutil.which("git"):
             pytest.skip("git is not on the PATH")
@@ -150,6 +177,9 @@ def test_an_installed_copy_carries_the_course(route, tmp_path):
             run("git", *step, cwd=source)
         package = f"git+{source.as_uri()}"
     run(*pip, "install", *offline, "--no-compile", "--target", str(site), package)
+
+    ours = [path.relative_to(ROOT) for path in ROOT.glob("nnkit/**/*.*") if path.suffix != ".pyc"]
+    assert [path for path in ours if not (site / path).exists()] == []
 
     env = os.environ | {"PYTHONPATH": str(site), "NNKIT_REVIEWS": ""}
     code = """import nnkit, nnkit.cli

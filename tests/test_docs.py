@@ -43,10 +43,18 @@ def test_every_picture_has_alt_text(lesson):
 
 
 def test_ci_calls_the_readmes_test_command():
-    command = re.search(r"```sh\n([^`]*pytest --nbval\n)```", PAGES[0].read_text("utf-8"))[1]
-    assert command in (ROOT / ".ci" / "run").read_text()
+    command = re.search(r"```sh\n(.*pytest --nbval)\n```", PAGES[0].read_text("utf-8"))[1]
+    assert f"\n{command} || exit\n" in (ROOT / ".ci" / "run").read_text()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_commands_suit_windows_powershell(page):
-    assert "&&" not in page.read_text("utf-8")
+def test_each_chain_of_commands_has_a_form_for_windows_powershell(page):
+    text = page.read_text("utf-8")
+    for chain in re.findall(".*&&.*", text):
+        form = chain.replace(" &&", ";").replace("python3", "py")
+        assert "```powershell\n" + form.replace(".venv/bin/", ".venv\\Scripts\\") in text
+
+
+@pytest.mark.parametrize("page", [*PAGES, *LESSONS], ids=lambda page: page.name)
+def test_nothing_installs_the_other_project_called_nnkit(page):
+    assert not re.search(r"pip install( -\S+)* \W?nnkit(?![_-]course)", page.read_text("utf-8"))
