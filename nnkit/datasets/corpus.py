@@ -8,7 +8,7 @@ import numpy as np
 
 from . import download
 from ._readers.review_files import read_reviews
-from .reviews import Reviews, grouped, unescaped
+from .reviews import STARS, Reviews, grouped, unescaped
 from .structure import copies
 
 TRAIN, DEV = 40_000, 5_000  # the UVA lecture's split
@@ -56,7 +56,7 @@ def _own_file(path: str) -> Corpus:
         if {0, 4} <= set(reviews.labels.tolist()) <= {0, 1, 2, 3, 4}:
             reviews = Reviews(unescaped(reviews.texts), reviews.labels + 1, reviews.columns)
             note += "\nIts labels 0 to 4 are read as 1 to 5 stars, and escapes such as \\n undone."
-        if strays := set(reviews.labels.tolist()) - {1, 2, 3, 4, 5}:
+        if strays := set(reviews.labels.tolist()) - STARS:
             raise ValueError(
                 f"The lessons need 1 to 5 stars, but it has the label {min(strays)!r}."
             )
