@@ -1,23 +1,16 @@
 """The course's pictures. Each function draws on the Axes it is given; none trains anything."""
 
-from .activations import activation
-from .colours import NEGATIVE, POSITIVE
 from .diagram import network
 from .embedding import word_map
-from .hidden import bent_plane, fitted_curve, mesh, neuron_curves
 from .layout import axes, merge
-from .learning import accuracies, curves, descent_path, loss_contours, spread, trade_off
-from .logic import truth_table
-from .neurons import half_planes, images, neuron_bars, neuron_maps
-from .numbered import worked
-from .plane import boundary, points, probe, regions
-from .tables import importances, predicted
+from .learning import accuracies, curves, descent_path, loss_contours, predicted, spread, trade_off
+from .neurons import activation, fitted_curve, images, neuron_bars, neuron_curves, neuron_maps
+from .numbered import truth_table, worked
+from .plane import bent_plane, boundary, half_planes, mesh, points, probe, regions
 from .walks import arrows, readability, walk
-from .words import confusion, neuron_words, probabilities, top_words, word_shares
+from .words import confusion, importances, neuron_words, probabilities, top_words, word_shares
 
 __all__ = [
-    "NEGATIVE",
-    "POSITIVE",
     "accuracies",
     "activation",
     "arrows",

@@ -13,17 +13,18 @@ CLASSES = [NEGATIVE, POSITIVE, "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A
 CLASSES += ["#882255", "#999999"]  # enough for ten digits; any more classes reuse them
 INK, GREY, FAINT = "#222222", "#707070", "#D5D5D5"
 LINES = [INK, "#CC79A7", "#009E73", "#56B4E9", "#D55E00", GREY]  # curves that have no sign
-SIGNED = LinearSegmentedColormap.from_list("signed", [NEGATIVE, "#FFFFFF", POSITIVE], 255)
+SHADES = LinearSegmentedColormap.from_list("", [NEGATIVE, "white", POSITIVE], 255)(range(255))
 
 
-def signed(values: Array) -> Array:
-    """RGB in 0 to 1 for values in −1 to 1."""
-    return np.asarray(SIGNED(np.nan_to_num((np.clip(values, -1, 1) + 1) / 2, nan=0.5)))[..., :3]
+def signed(values: Any) -> Array:
+    """RGB in 0 to 1 for values in −1 to 1. A table is far quicker than calling the colour map."""
+    shares = (np.nan_to_num(np.clip(values, -1, 1)) + 1) / 2
+    return SHADES[:, :3].take((shares * len(SHADES)).astype(int), axis=0, mode="clip")
 
 
 def tint(value: float) -> str:
     """`signed` for one value, as HTML writes it."""
-    return to_hex(SIGNED((value + 1) / 2))
+    return to_hex(signed(value))
 
 
 def by_sign(values: Any) -> list[str]:

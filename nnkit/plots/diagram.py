@@ -83,19 +83,19 @@ def edges(
     `plain` lines are all equally bold and leave out the biases: their numbers will be written.
     It returns the lines that it drew, and their weights.
     """
+    lines = np.concatenate([segments(layout, l) for l in range(len(weights))])
     counts = [len(nodes) for nodes in layout.nodes]
     weights = [W[:after, : before + 1] for W, before, after in zip(weights, counts, counts[1:])]
     w = np.concatenate([W.ravel() for W in weights])
+    is_bias = np.concatenate([np.arange(W.size) % W.shape[1] == 0 for W in weights])
+    drawn = (w != 0) & ~(is_bias & plain)
+    lines, w = lines[drawn], w[drawn]
     strength = np.full(len(w), 0.3) if plain else np.tanh(np.abs(w) / 3)
     rgba = to_rgba_array([NEGATIVE, POSITIVE])[(w >= 0).astype(int)]
     rgba[:, 3] = 0.7 if plain else 0.25 + 0.7 * strength
-    boldest = np.clip(12 / max(W.size for W in weights) ** 0.35, 1.5, 4.5)
-    is_bias = np.concatenate([np.indices(W.shape)[1].ravel() == 0 for W in weights])
-    drawn = (w != 0) & ~(is_bias & plain)
-    lines = np.concatenate([segments(layout, l) for l in range(len(weights))])
-    look = {"colors": rgba[drawn], "linewidths": 0.25 + boldest * strength[drawn], "zorder": 1}
-    ax.add_collection(LineCollection(lines[drawn], **look), autolim=False)
-    return lines[drawn], w[drawn]
+    widths = 0.25 + strength * np.clip(12 / max(W.size for W in weights) ** 0.35, 1.5, 4.5)
+    ax.add_collection(LineCollection(lines, colors=rgba, lw=widths, zorder=1), autolim=False)
+    return lines, w
 
 
 def bias_nodes(ax: Axes, layout: Layout) -> None:

@@ -33,7 +33,7 @@ def word_map(
     places = flatten(vectors, ratings)
     shades = np.rint(4 * (ratings - ratings.median()).clip(-1, 1).to_numpy()) / 4
     for shade in sorted(set(shades), key=abs):  # a few colours, as one-colour markers draw quickly
-        colour = signed(np.array(shade)) if shade else "#CCCCCC"
+        colour = signed(shade) if shade else "#CCCCCC"
         ax.plot(*places[shades == shade].to_numpy().T, "o", color=colour, ms=3.5, mew=0)
     ax.plot(*places.loc[list(marked)].to_numpy().T, "o", mfc="none", mec=INK, ms=6, mew=0.8)
     outermost = (places**2).sum(axis=1).nlargest(150).index

@@ -1,4 +1,4 @@
-"""Learning over time: curves against the epoch, and paths across the loss surface."""
+"""Learning: curves against the epoch, paths across the loss surface, and how well it ends."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from .._support.arrays import Array
-from .colours import GREY, INK, LINES
+from .colours import GREY, INK, LINES, POSITIVE
 from .labels import literal, percent
 
 DASHES = ["-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1))]  # so that colour is not the only cue
@@ -37,10 +37,9 @@ def curves(
         y = np.asarray(values)
         along = np.arange(1, len(y) + 1) if x is None else np.asarray(x)[: len(y)]
         ax.plot(along, y, label=literal(name), linewidth=1.8, marker=marker, ms=5, **_look(k))
-    ax.set(xlabel=xlabel, ylabel=ylabel)
+    ax.set(xlabel=xlabel, ylabel=ylabel, title=title)
     if x is None and isinstance(ax.xaxis.get_major_locator(), MaxNLocator):
         ax.locator_params("x", integer=True)
-    ax.set_title(title)
     if legend and len(series) > 1:
         ax.legend(loc=legend, frameon=False, fontsize=9)
 
@@ -51,14 +50,8 @@ def spread(ax: Axes, x: Sequence[float], runs: Any, title: str = "") -> None:
     `runs` has shape (len(x), runs), or maps names to several such arrays.
     """
     series = runs if isinstance(runs, Mapping) else {"": runs}
-    curves(
-        ax,
-        {name: np.median(y, axis=1) for name, y in series.items()},
-        x,
-        xlabel=ax.get_xlabel(),
-        ylabel=ax.get_ylabel(),
-        title=title,
-    )
+    medians = {name: np.median(y, axis=1) for name, y in series.items()}
+    curves(ax, medians, x, xlabel=ax.get_xlabel(), ylabel=ax.get_ylabel(), title=title)
     for k, y in enumerate(map(np.asarray, series.values())):
         beside = np.repeat(x, y.shape[1]) + 0.03 * k * np.ptp(x)
         ax.plot(beside, y.ravel(), "o", color=_look(k)["color"], alpha=0.2, ms=5, mew=0)
@@ -69,9 +62,7 @@ def spread(ax: Axes, x: Sequence[float], runs: Any, title: str = "") -> None:
 def trade_off(ax: Axes, series: Mapping[str, Mapping[int, float]]) -> None:
     """Accuracy against live neurons, with a line for each {neurons: accuracy}."""
     for k, (name, scores) in enumerate(series.items()):
-        ax.plot(
-            list(scores), list(scores.values()), label=literal(name), marker="o", ms=5, **_look(k)
-        )
+        ax.plot(*zip(*scores.items()), label=literal(name), marker="o", ms=5, **_look(k))
     ax.set(xlabel="live neurons", ylabel="test accuracy")
     ax.locator_params("x", integer=True)
     ax.legend(frameon=False)
@@ -96,11 +87,9 @@ def accuracies(ax: Axes, right: Mapping[str, Array], labels: ArrayLike | None = 
             ax.plot(each, np.arange(len(each)) + 0.2, "D", color=PATH, label="balanced accuracy")
             ax.legend(loc="upper center", borderaxespad=0.1, edgecolor=GREY, fontsize=9)
     for row, hits in enumerate(right.values()):
-        mean = hits.mean()
-        ax.errorbar(100 * mean, row, xerr=100 * interval(hits), fmt="o", color=INK, capsize=3)
-        ax.annotate(
-            percent(mean, 1), (100 * mean, row), (0, 6), textcoords="offset points", ha="center"
-        )
+        place = 100 * hits.mean(), row
+        ax.errorbar(*place, xerr=100 * interval(hits), fmt="o", color=INK, capsize=3)
+        ax.annotate(percent(hits.mean(), 1), place, (0, 6), textcoords="offset points", ha="center")
     ax.set_yticks(range(len(right)), [literal(name) for name in right])
     ax.set(ylim=(len(right) - 0.5, -0.8), xlabel="accuracy on held-out examples (%)")
 
@@ -137,3 +126,10 @@ def descent_path(ax: Axes, path: ArrayLike, best: ArrayLike | None = None) -> No
     ax.plot(*w[-1], "o", color=PATH, ms=6, **fixed)
     if best is not None:
         ax.plot(*np.asarray(best), "*", color=INK, mec="white", mew=0.4, ms=11, **fixed)
+
+
+def predicted(ax: Axes, y: ArrayLike, predictions: ArrayLike, title: str = "") -> None:
+    """A dot for each example. A perfect model would put them all on the line."""
+    ax.plot(np.ravel(y), np.ravel(predictions), "o", color=POSITIVE, ms=3.5, mew=0, alpha=0.5)
+    ax.axline((np.mean(np.asarray(y)),) * 2, slope=1, color=GREY, linewidth=0.8)
+    ax.set(xlabel="true", ylabel="predicted", title=literal(title))

@@ -1,17 +1,19 @@
-"""Hidden neurons side by side: their maps, their worth, and their lines."""
+"""Hidden neurons side by side: their activation, their maps, their worth, and their curves."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from numpy.typing import ArrayLike
 
 from .._support.arrays import Array
-from .colours import GREY, INK, by_sign, signed
+from ..activations import Activation, look_up
+from ..network import Network
+from .colours import FAINT, GREY, INK, LINES, by_sign, signed
 from .heat import HeatMaps
 from .labels import literal, number
-from .plane import REACH, grid
+from .plane import grid
 
 SIDE = 28
 
@@ -46,26 +48,12 @@ def neuron_bars(ax: Axes, values: ArrayLike, title: str = "") -> None:
     """A bar for each neuron, with its value."""
     heights = np.asarray(values)
     ax.bar(range(len(heights)), heights, color=by_sign(heights))
-    for k, height in enumerate(heights if len(heights) <= 16 else ()):
-        ax.text(k, max(height, 0), number(height), ha="center", va="bottom", fontsize=8.5)
+    if len(heights) <= 16:
+        for k, height in enumerate(heights):
+            ax.text(k, max(height, 0), number(height), ha="center", va="bottom", fontsize=8.5)
     ax.axhline(0, color=GREY, linewidth=0.6)
-    ax.set(xticks=range(0, len(heights), 1 + len(heights) // 17), xlabel="neuron", ymargin=0.15)
-    ax.set_title(title)
-
-
-def half_planes(ax: Axes, planes: Array) -> None:
-    """Each row's line (bias first), named h1, h2, … at an arrow into its positive side."""
-    for j, (bias, *w) in enumerate(planes, 1):
-        length = max(float(np.hypot(*w)), 1e-12)
-        normal = np.array(w) / length
-        along, foot = np.array([-normal[1], normal[0]]), -bias / length * normal
-        ends = foot + np.outer([-2, 2], along) * REACH
-        ax.plot(*ends.T, color=INK, linewidth=0.9, linestyle="--", scalex=False, scaley=False)
-        spot = foot + along * max(2.7**2 - foot @ foot, 0) ** 0.5
-        arrow = {"arrowstyle": "<-", "color": INK, "shrinkB": 0}
-        box = {"fc": "white", "ec": "none", "pad": 1, "alpha": 0.85}
-        look = {"arrowprops": arrow, "bbox": box, "ha": "center", "va": "center", "zorder": 5}
-        ax.annotate(f"h{j}", spot, spot + 0.8 * normal, **look)
+    ax.set_xticks(range(0, len(heights), 1 + len(heights) // 17))
+    ax.set(xlabel="neuron", ymargin=0.15, title=title)
 
 
 def images(
@@ -76,13 +64,38 @@ def images(
     scaled = rows / (largest or np.maximum(abs(rows).max(axis=1, keepdims=True), 1e-12))
     pixels = scaled.reshape(-1, side, side)[:, ::-1].repeat(8, axis=1).repeat(8, axis=2)
     HeatMaps(ax, list(signed(pixels)), [(k - 0.45, k + 0.45, 0, 0.9) for k in range(len(rows))], 0)
-    ax.set(
-        xlim=(-0.5, max(len(rows), 10) - 0.5),
-        ylim=(0, 0.9),
-        aspect="equal",
-        yticks=[],
-        frame_on=False,
-    )
+    ax.set(xlim=(-0.5, max(len(rows), 10) - 0.5), ylim=(0, 0.9))
+    ax.set(aspect="equal", yticks=[], frame_on=False)
     ax.set_xticks(range(len(labels)), [literal(label) for label in labels])
     ax.tick_params(length=0, labelsize=8.5)
     ax.set_title(title, loc="left")
+
+
+def activation(ax: Axes, theta: str | Activation) -> None:
+    """θ(s) as a solid line, and its derivative dashed."""
+    theta, s = look_up(theta), np.linspace(-4, 4, 401)
+    ax.axhline(0, color=FAINT, linewidth=0.8)
+    ax.axvline(0, color=FAINT, linewidth=0.8)
+    slope = np.zeros_like(s) + theta.derivative(s)
+    slope[1:][abs(np.diff(slope)) > 0.1] = np.nan  # a jump is a gap, not a steep line
+    ax.plot(s, theta(s), color=INK, linewidth=2, label="θ(s)")
+    ax.plot(s, slope, color=LINES[1], linewidth=1.8, linestyle=(0, (4, 1.5)), label="θ′(s)")
+    ax.set(xlim=(-4, 4), ylim=(-2.1, 3.1), xlabel="s", xticks=range(-4, 5, 2), yticks=range(-2, 4))
+    ax.set_title(literal(repr(theta)))
+
+
+def neuron_curves(ax: Axes, net: Network, x: Array) -> None:
+    """For one input and one output: what each last hidden neuron adds, less its mean."""
+    w = net.weights[-1][0, 1:]
+    parts = net.forward(x[:, None]).outputs[-2][:, 1:] * w
+    parts = parts - parts.mean(axis=0)
+    lines = [np.column_stack([x, part]) for part in parts.T]
+    colours = by_sign(parts[-1] - parts[0])
+    ax.add_collection(LineCollection(lines, colors=colours, linewidths=1.2, alpha=0.8))
+    ax.set(xlim=x[[0, -1]], ylim=(-2.2, 2.2), xlabel="x")
+
+
+def fitted_curve(ax: Axes, x: Array, target: Array, fitted: Array) -> None:
+    ax.plot(x, target, color=LINES[1], linewidth=5, alpha=0.45, solid_capstyle="butt")
+    ax.plot(x, fitted, color=INK, linewidth=1.4)
+    ax.set(xlim=x[[0, -1]], xlabel="x")

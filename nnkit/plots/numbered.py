@@ -1,6 +1,7 @@
-"""A small network with its numbers written in, to be checked by hand."""
+"""A small network with its numbers written in, and a truth table: to be checked by hand."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from matplotlib.collections import EllipseCollection
 
 from .._support.arrays import Array
 from ..network import Network
-from .colours import INK, signed
+from .colours import FAINT, INK, NEGATIVE, POSITIVE, signed
 from .diagram import Layout, bias_nodes, edges, input_names, lay_out, segments
 from .labels import literal, short, shorten
 from .learning import PATH
@@ -58,12 +59,11 @@ def draw_worked(
     left = 0.19 + 0.025 * max(map(len, names)) if names else 0.14
     layout = lay_out(ax, net.sizes, left, 0.17, gap=0.48, radius=radius)
     edges(ax, net.weights, layout, plain=roomy)
-    if not roomy:
-        bias_nodes(ax, layout)
     if roomy:
-        for l, W in enumerate(net.weights):
-            G = gradients[l] if l < len(gradients) else None
+        for l, (W, G) in enumerate(zip_longest(net.weights, gradients)):
             _write_weights(ax, layout, l, W, G, written[l])
+    else:
+        bias_nodes(ax, layout)
     points = 72 * ax.get_position(original=True).height * ax.figure.bbox.height / ax.figure.dpi
     for l, (nodes, radius) in enumerate(zip(layout.nodes, layout.radii)):
         tint = signed(0.45 * np.clip(values[l], -1, 1)) if l < len(values) else "white"
@@ -72,9 +72,11 @@ def draw_worked(
         ax.add_collection(EllipseCollection(2 * radius, 2 * radius, 0, **place, **look), False)
         longest = max(len(line) for text in inside[l] for line in text.split("\n"))
         size = min(10, 2.8 * radius * points / max(longest, 2))
-        for (x, y), text in zip(nodes, inside[l]) if size >= 5 else ():
-            ax.text(x, y, literal(text), fontsize=size, **CENTRED)
-        for (x, y), text in zip(nodes, below[l]) if l < len(below) else ():
+        if size >= 5:
+            for (x, y), text in zip(nodes, inside[l]):
+                ax.text(x, y, literal(text), fontsize=size, **CENTRED)
+    for nodes, radius, texts in zip(layout.nodes, layout.radii, below):
+        for (x, y), text in zip(nodes, texts):
             ax.text(x, y - radius - 0.036, text, color=BLAME, fontsize=9, **CENTRED)
     for name, (x, y) in zip(names, layout.nodes[0]):
         ax.text(x - layout.radii[0] - 0.02, y, literal(name), ha="right", va="center", fontsize=9)
@@ -84,10 +86,11 @@ def draw_worked(
 def _write_weights(ax: Axes, layout: Layout, l: int, W: Array, G: Any, written: Array) -> None:
     look = {"fontsize": 9, "bbox": {"fc": "white", "ec": "none", "pad": 1}, **CENTRED}
     starts, ends = np.moveaxis(segments(layout, l).reshape(*W.shape, 2, 2), 2, 0)
+    # Away from where the lines cross. Lines are furthest apart at the end that has more nodes.
+    along = 0.72 if len(W) >= W.shape[1] - 1 else 0.28
+    places = starts + (0.5 if len(W) == 1 else along) * (ends - starts)
     for j, i in np.argwhere(written) + [0, 1]:
-        # Away from where the lines cross. Lines are furthest apart at the end that has more nodes.
-        along = 0.5 if len(W) == 1 else 0.72 if len(W) >= W.shape[1] - 1 else 0.28
-        x, y = starts[j, i] + along * (ends[j, i] - starts[j, i])
+        x, y = places[j, i]
         if G is None:
             ax.text(x, y, short(W[j, i]), **look)
         else:  # side by side, where one above the other would lie on a neighbour's line
@@ -98,3 +101,25 @@ def _write_weights(ax: Axes, layout: Layout, l: int, W: Array, G: Any, written: 
         ax.text(x, y, f"bias {short(W[j, 0])}", **beside)
         if G is not None:
             ax.text(x + 0.04, y, f"G = {short(G[j, 0])}", color=PATH, **beside | {"ha": "left"})
+
+
+def truth_table(ax: Axes, rows: Array, names: Sequence[str], chosen: int | None = None) -> None:
+    """Rows of ±1 as blue + and orange −, with the last column apart and the `chosen` row marked."""
+    x = np.arange(rows.shape[1]) + 0.6 * (np.arange(rows.shape[1]) == rows.shape[1] - 1)
+    height, width = max(len(rows), 8), max(len(x), 5) + 0.6
+    longest = min(max(map(len, names)), 12)
+    head = max(0.2, 0.045 * longest) * height  # the room for the names
+    cell = min(ax.bbox.height / (height + head), ax.bbox.width / width)
+    size = min(16, 0.8 * cell * 72 / ax.figure.dpi)
+    for value, colour, mark in [(1, POSITIVE, "+"), (-1, NEGATIVE, "_")]:
+        row, column = np.nonzero(rows == value)
+        ax.plot(x[column], row, "s", color=colour, ms=size)
+        ax.plot(x[column], row, mark, color="white", ms=0.55 * size, mew=1.4)
+    if chosen is not None:
+        ax.fill_between([-0.6, x[-1] + 0.6], chosen - 0.5, chosen + 0.5, color=FAINT, zorder=0)
+    upright = len(x) <= 6 and longest <= 3
+    for place, name in zip(x, names):
+        look = {"ha": "center", "va": "bottom", "fontsize": 9, "rotation": 0 if upright else 90}
+        ax.text(place, -0.7, literal(shorten(name, 12)), **look)
+    ax.set(xlim=(x[-1] / 2 - width / 2, x[-1] / 2 + width / 2), ylim=(height - 0.4, -head))
+    ax.set_axis_off()

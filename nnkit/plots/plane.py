@@ -1,4 +1,4 @@
-"""Points in the plane, and what a model predicts all around them."""
+"""Points in the plane, what a model predicts all around them, and how its layers bend it."""
 
 from typing import Any
 
@@ -9,11 +9,14 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
 from .._support.arrays import Array
-from .colours import INK, class_colours, signed
+from ..network import Network
+from .colours import GREY, INK, class_colours, signed
 from .heat import HeatMaps
 
 REACH = 3.3  # the built-in data sets lie within this distance of each axis
 PALE = 0.5  # regions are paler than the points on them
+LEVEL = np.stack(np.meshgrid(np.linspace(-3, 3, 61), np.linspace(-3, 3, 13)), axis=-1)
+MESH = np.concatenate([LEVEL, LEVEL[..., ::-1]])  # (lines, points along a line, 2)
 
 
 def grid(side: int, reach: float = REACH) -> Array:
@@ -157,3 +160,44 @@ def _region_numbers(model: Any, X: Array, y: Array) -> Array:
         known = []
     order = known + sorted(labels.difference(known))
     return np.array([order.index(label) for label in y.tolist()])
+
+
+def half_planes(ax: Axes, planes: Array) -> None:
+    """Each row's line (bias first), named h1, h2, … at an arrow into its positive side."""
+    for j, (bias, *w) in enumerate(planes, 1):
+        length = max(float(np.hypot(*w)), 1e-12)
+        normal = np.array(w) / length
+        along, foot = np.array([-normal[1], normal[0]]), -bias / length * normal
+        ends = foot + np.outer([-2, 2], along) * REACH
+        ax.plot(*ends.T, color=INK, linewidth=0.9, linestyle="--", scalex=False, scaley=False)
+        spot = foot + along * max(2.7**2 - foot @ foot, 0) ** 0.5
+        arrow = {"arrowstyle": "<-", "color": INK, "shrinkB": 0}
+        box = {"fc": "white", "ec": "none", "pad": 1, "alpha": 0.85}
+        look = {"arrowprops": arrow, "bbox": box, "ha": "center", "va": "center", "zorder": 5}
+        ax.annotate(f"h{j}", spot, spot + 0.8 * normal, **look)
+
+
+def mesh(ax: Axes, lines: Array = MESH) -> None:
+    """Draw a square mesh over the data, or what has become of it."""
+    ax.add_collection(LineCollection(lines, colors=GREY, linewidths=0.4, zorder=1), autolim=False)
+
+
+def bent_plane(ax: Axes, net: Network, X: ArrayLike, y: ArrayLike) -> None:
+    """The mesh and the points as the last hidden layer hands them to a single output neuron.
+
+    That layer has a dimension for each neuron, so this is a view from the side: the output's
+    weights point up, which makes its boundary a level line, and across is the way that x₁ leads.
+    """
+    on_mesh, on_points = (net.forward(A).outputs[-2][:, 1:] for A in (MESH.reshape(-1, 2), X))
+    bias, w = net.weights[-1][0, 0], net.weights[-1][0, 1:]
+    length = max(float(np.linalg.norm(w)), 1e-12)
+    across = MESH[..., 0].ravel() @ on_mesh
+    across -= (across @ w) * w / length**2
+    view = np.column_stack([across / max(np.linalg.norm(across), 1e-6), w / length])
+    bent, moved = (z @ view + [0, bias / length] for z in (on_mesh, on_points))
+    reach = 1.08 * max(abs(bent).max(), 1e-6)
+    ax.set(xlim=(-1, 1), ylim=(-1, 1), aspect="equal", xticks=[], yticks=[])
+    ax.set_xlabel("the hidden layer, from the side")
+    mesh(ax, bent.reshape(MESH.shape) / reach)
+    points(ax, moved / reach, y, size=16)
+    ax.axhline(0, color=INK, linewidth=1.1)

@@ -17,8 +17,10 @@ from .labels import are_stars, label_name, percent, write_beside
 from .learning import PATH, interval
 from .plane import positive_part
 
+TO_SCALE = {"angles": "xy", "scale_units": "xy", "scale": 1, "units": "inches"}  # for `quiver`
 
-def _regions(ax: Axes, W: Array, labels: Sequence[Any], stars: bool) -> None:
+
+def _regions(ax: Axes, W: Array, labels: Sequence[Any]) -> None:
     """Where each row of W gives the largest score."""
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     ordered = len(W) == 2 or all(isinstance(label, int | float) for label in labels)
@@ -28,13 +30,12 @@ def _regions(ax: Axes, W: Array, labels: Sequence[Any], stars: bool) -> None:
         for other in W[(w != W).any(axis=1)]:
             corners = positive_part(corners, w - other)
         if len(corners) > 2:
-            ax.add_collection(
-                PolyCollection([corners], fc=colour, ec=GREY, lw=0.4, zorder=0), False
-            )
+            region = PolyCollection([corners], fc=colour, ec=GREY, lw=0.4, zorder=0)
+            ax.add_collection(region, autolim=False)
             # Towards the edge of the picture, where few walks go.
             at_edge = np.isclose(abs(corners[:, 0]), right) | np.isin(corners[:, 1], (bottom, top))
             outer = corners[at_edge if at_edge.any() else ...].mean(axis=0)
-            place, name = (corners.mean(axis=0) + outer) / 2, label_name(label, stars)
+            place, name = (corners.mean(axis=0) + outer) / 2, label_name(label, are_stars(labels))
             write_beside(ax, place, name, [np.zeros(2)], size=13 if len(W) <= 6 else 9, color=GREY)
 
 
@@ -52,21 +53,17 @@ def walk(ax: Axes, model: Any, steps: pd.DataFrame) -> None:
     W, flat = label_rows(net.weights[1]), net.sizes[1] == 1 or net.sizes[2] == 1
     across = max(np.ceil(4.8 * abs(places[:, 0]).max()) / 4, 0.5)
     up = max(np.ceil(4.8 * abs(places[:, 1]).max()) / 4, 0.25)
-    ax.set(xlim=(-across, across), ylim=(-len(places), 1) if flat else (-up, up), xlabel="neuron 0")
-    ax.set(
-        ylabel="word by word, downwards" if flat else "neuron 1",
-        yticks=[] if flat else [-up, 0, up],
-    )
-    _regions(
-        ax,
-        np.column_stack([W[:, :2], 0 * W[:, 0]]) if flat else W,
-        model.classes_.tolist(),
-        are_stars(model.classes_),
-    )
+    ax.set(xlim=(-across, across), xlabel="neuron 0")
+    if flat:
+        ax.set(ylim=(-len(places), 1), ylabel="word by word, downwards", yticks=[])
+        W = np.column_stack([W[:, :2], np.zeros(len(W))])
+    else:
+        ax.set(ylim=(-up, up), ylabel="neuron 1", yticks=[-up, 0, up])
+    _regions(ax, W, model.classes_.tolist())
     moves = np.diff(places, axis=0)
-    shaft = {"units": "inches", "width": 0.016, "headwidth": 4.5, "minlength": 0, "color": INK}
     if len(moves):
-        ax.quiver(*places[:-1].T, *moves.T, angles="xy", scale_units="xy", scale=1, **shaft)
+        shaft = {"width": 0.016, "headwidth": 4.5, "minlength": 0, "color": INK}
+        ax.quiver(*places[:-1].T, *moves.T, **shaft, **TO_SCALE)
     ax.plot(*places[0], "o", mfc="white", mec=INK, ms=8, zorder=5)
     ax.plot(*places[-1], "*", color=PATH, mec="white", mew=0.6, ms=17, zorder=5)
     lengths = np.linalg.norm(steps, axis=1)
@@ -91,8 +88,7 @@ def arrows(ax: Axes, vectors: pd.DataFrame, most: int = 30) -> None:
     ax.plot(*tips.T, ".", color=FAINT, ms=4, zorder=0)
     roomy = (tip for tip, name in zip(tips, vectors.index) if write_beside(ax, tip, name, [tip]))
     named = np.reshape([*islice(roomy, most)], (-1, 2))
-    shaft = {"units": "inches", "width": 0.01, "headwidth": 7, "headlength": 8, "color": GREY}
-    ax.quiver(*0 * named.T, *named.T, angles="xy", scale_units="xy", scale=1, **shaft)
+    ax.quiver(*0 * named.T, *named.T, width=0.01, headwidth=7, headlength=8, color=GREY, **TO_SCALE)
 
 
 def readability(ax: Axes, families: Mapping[str, Mapping[str, tuple[int, Array]]]) -> None:
@@ -101,22 +97,17 @@ def readability(ax: Axes, families: Mapping[str, Mapping[str, tuple[int, Array]]
     A family maps each model's name to that count, and to whether it got each example right.
     """
     for k, (family, models) in enumerate(families.items()):
-        colour = LINES[k % len(LINES)]
+        colour, marker = LINES[k % len(LINES)], "os"[k % 2]
+        # Families take turns to be named on the right and on the left, where there is less room.
+        align, offset, gap = ("right", -7, "\n") if k % 2 else ("left", 7, ": ")
+        side = {"ha": align, "va": "center", "size": 9, "color": colour}
         for n, (name, (count, hits)) in enumerate(models.items()):
             twins = sum(other == count for other, _ in list(models.values())[:n])
             place = count * 1.07 ** (twins - k), 100 * hits.mean()
-            look = {"fmt": "os"[k % 2], "color": colour, "label": None if n else family}
+            look = {"fmt": marker, "color": colour, "label": None if n else family}
             ax.errorbar(*place, 100 * interval(hits), capsize=2, elinewidth=0.8, **look)
-            side = {"ha": "right" if k % 2 else "left", "va": "center", "size": 9, "color": colour}
-            score = percent(hits.mean(), 1)
-            offset = (-7 if k % 2 else 7, 0)
-            ax.annotate(
-                f"{name}\n{score}" if k % 2 else f"{name}: {score}",
-                place,
-                offset,
-                textcoords="offset points",
-                **side,
-            )
+            text = f"{name}{gap}{percent(hits.mean(), 1)}"
+            ax.annotate(text, place, (offset, 0), textcoords="offset points", **side)
     counts = sorted({count for models in families.values() for count, _ in models.values()})
     ax.set(xscale="log", xlim=(counts[0] / 2.6, counts[-1] * 3), ylabel="dev accuracy (%)")
     ax.set_xticks(counts, map(str, counts))

@@ -1,4 +1,4 @@
-"""Pictures of a text classifier: its words, its mistakes, and one prediction taken apart."""
+"""A model's weightiest words or columns, its mistakes, and one prediction taken apart."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,12 +11,17 @@ from sklearn.metrics import confusion_matrix
 
 from ..interpret import WordShares
 from ..interpret.words import label_rows
-from .colours import FAINT, GREY, INK, by_sign
+from .colours import FAINT, GREY, INK, POSITIVE, by_sign
 from .labels import are_stars, label_name, literal, number, percent, shorten
 
 
 def _short(word: str) -> str:
     return literal(shorten(word, 22))
+
+
+def _names(labels: Any, stars: bool = True) -> dict[Any, str]:
+    stars = stars and are_stars(labels)
+    return {label: _short(label_name(label, stars)) for label in labels}
 
 
 def top_words(axes: Sequence[Axes], top: Mapping[Any, pd.Series], counts: Any = None) -> None:
@@ -37,7 +42,7 @@ def top_words(axes: Sequence[Axes], top: Mapping[Any, pd.Series], counts: Any = 
                 look: Any = {"ha": "right", "va": "center", "fontsize": 8.5, "color": GREY}
                 ax.text(1.3 * longest, row, f"{counts[word]:,}", **look)
         ax.set(xlim=(0, 1.32 * longest), ylim=(len(rows) - 0.4, -0.6), yticks=[], xlabel="weight")
-        ax.set_title(_short(label_name(label, are_stars(top))))
+        ax.set_title(_names(top)[label])
 
 
 def neuron_words(
@@ -52,20 +57,13 @@ def neuron_words(
         top.barh(range(len(weights)), abs(weights), color=by_sign(weights), alpha=0.35, height=0.85)
         for row, word in enumerate(weights.index):
             arrow = "↑" if weights.iloc[row] > 0 else "↓"
-            top.text(
-                0.03,
-                row,
-                f"{arrow} {_short(word)}",
-                va="center",
-                transform=top.get_yaxis_transform(),
-            )
+            text = f"{arrow} {_short(word)}"
+            top.text(0.03, row, text, va="center", transform=top.get_yaxis_transform())
         top.set(ylim=(max(len(weights), 1) - 0.4, -0.6), xticks=[], yticks=[], title=f"neuron {j}")
         top.set(ylabel="" if j else "what pushes it up or down", frame_on=False)
         bottom.bar(range(len(labels)), outgoing[:, j], color=by_sign(outgoing[:, j]))
         bottom.axhline(0, color=GREY, linewidth=0.6)
-        bottom.set_xticks(
-            range(len(labels)), [_short(label_name(label, are_stars(labels))) for label in labels]
-        )
+        bottom.set_xticks(range(len(labels)), _names(labels).values())
         reach = 1.1 * abs(outgoing).max()
         bottom.set(ylim=(-reach, reach), ylabel="" if j else "effect when up")
 
@@ -79,12 +77,13 @@ def confusion(ax: Axes, y: ArrayLike, predicted: ArrayLike, stars: bool = True) 
     counts = confusion_matrix(y, predicted, labels=labels)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     ax.imshow(shares, cmap="Greys", vmin=0, vmax=1)
-    size = min(10, 60 / len(labels))
-    for (row, column), count in np.ndenumerate(counts) if len(labels) <= 15 else ():
-        colour = "white" if shares[row, column] > 0.55 else INK
-        ax.text(column, row, f"{count:,}", ha="center", va="center", color=colour, size=size)
+    if len(labels) <= 15:
+        size = min(10, 60 / len(labels))
+        for (row, column), count in np.ndenumerate(counts):
+            colour = "white" if shares[row, column] > 0.55 else INK
+            ax.text(column, row, f"{count:,}", ha="center", va="center", color=colour, size=size)
     ticks = range(0, len(labels), -(-len(labels) // 15))  # as many as can be read
-    names = [_short(label_name(labels[k], stars and are_stars(labels))) for k in ticks]
+    names = list(_names(labels, stars).values())[:: ticks.step]
     look: Any = {"size": 10 if len(names) < 8 else 8}
     ax.set_yticks(ticks, names, **look)
     if sum(map(len, names)) > 24:
@@ -140,7 +139,16 @@ def word_shares(
         ax.text(-0.015, row, name, ha="right", va="center", transform=ax.get_yaxis_transform())
         ax.text(high + 14 * pad, row, number(value, "+.2f"), ha="right", va="center", color=GREY)
     ax.set(xlim=(low - pad, high + 14 * pad), ylim=(max(len(values), 6) - 0.4, -0.6), yticks=[])
-    ax.set_xlabel(
-        f"running total of the score for {_short(label_name(label, are_stars(parts.scores.index)))}"
-    )
+    ax.set_xlabel(f"running total of the score for {_names(parts.scores.index)[label]}")
     ax.spines["left"].set_visible(False)
+
+
+def importances(ax: Axes, sizes: pd.Series, most: int = 12, of: str = "") -> None:
+    """Bars for the largest sizes, as shares of them all, unless they are shares `of` something."""
+    shares = 100 * (sizes if of else sizes / (sizes.sum() or 1)).nlargest(most)
+    ax.barh(range(len(shares)), shares, color=POSITIVE)
+    ax.set_yticks(range(len(shares)), [literal(shorten(name, 40)) for name in shares.index])
+    ax.set(ylim=(len(shares) - 0.5, -0.5), xlim=(0, max(1.05 * shares.max(), 10)))
+    if not shares.any():
+        ax.text(0.5, 0.5, "no column helps", ha="center", color=GREY, transform=ax.transAxes)
+    ax.set_xlabel(literal(f"share of {of or 'all the attributions'} (%)"))
