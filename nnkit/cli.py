@@ -5,12 +5,12 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
-from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from . import __version__
+from ._support import notebooks
 
 COMMANDS = {  # the default DIR, and the help
     "lab": ("nnkit-notebooks", "copy missing notebooks to DIR, and open JupyterLab on the first"),
@@ -63,16 +63,24 @@ def _parse(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> tuple[A
     options, flags = parser.parse_known_args(arguments)
     if flags and (options.command != "lab" or options.copy_only or not flags[0].startswith("-")):
         parser.error(f"unrecognized arguments: {' '.join(flags)}")
-    for flag, word in pairwise(arguments):
-        if flag in flags and "=" not in flag and word == options.dir:
-            lab.error(f"if {word} is DIR, put it before {flag}. If not, write {flag}={word}")
+    if flags:  # the word after a flag may be its value or DIR, and only JupyterLab knows which
+        flags = list(arguments[1:])
+        words = _plain_words(flags)
+        if len(words) > 1:
+            lab.error(f"there is one DIR, but {' and '.join(words)} belong to no flag")
+        options.dir = flags.pop(flags.index(words[0])) if words else lab.get_default("dir")
     return options, flags
 
 
-def notebooks() -> list[Path]:
-    """The lessons: inside the package when installed from a wheel, beside it in a clone."""
-    package, pattern = Path(__file__).parent, "notebooks/[0-9][0-9]_*.ipynb"
-    return sorted(package.glob(pattern)) or sorted(package.parent.glob(pattern))
+def _plain_words(arguments: list[str]) -> list[str]:
+    """Those that are neither one of JupyterLab's flags nor a flag's value."""
+    from jupyter_server.serverapp import aliases, flags
+    from jupyterlab.labapp import LabApp
+    from traitlets.config import KVArgParseConfigLoader
+
+    loader = KVArgParseConfigLoader(arguments, aliases | LabApp.aliases, flags | LabApp.flags)
+    loader.load_config()
+    return loader.extra_args
 
 
 def _copy(files: Iterable[Path], folder: Path, overwrite: bool) -> None:

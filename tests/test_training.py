@@ -162,7 +162,7 @@ def test_divergence_names_the_remedy():
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_history_covers_every_example_when_measured_in_blocks(form, monkeypatch):
-    monkeypatch.setattr("nnkit._fitting.batches.MEASURED_AT_ONCE", 50)
+    monkeypatch.setattr("nnkit._fitting.measuring.MEASURED_AT_ONCE", 50)
     for model in fit_seeds(NetworkClassifier((1,), epochs=2), form(X), y, [0, 1]):
         assert model.history_["loss"][-1] == pytest.approx(model.network_.loss(X, y))
         assert model.history_["accuracy"][-1] == pytest.approx(model.score(X, y))

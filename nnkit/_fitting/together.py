@@ -13,7 +13,7 @@ from ..losses import OUTPUTS
 from ..network import with_ones
 from ..optimizers import SGD, Penalty
 from ..training import Trainer
-from .batches import Meter
+from .measuring import Meter
 from .runs import Run
 
 NUMBERS_AT_ONCE = 2**15  # a bound on one step's signals and weights, so that they stay in the cache

@@ -51,7 +51,6 @@ copyreg.pickle(Activation, _stored)
 for opener in (_by_name, _by_code):  # a stored model finds these two in nnkit.activations
     opener.__module__ = activations.__name__
     setattr(activations, opener.__name__, opener)
-vars(activations)["look_up"] = look_up  # plots/neurons.py imports it from there
 
 
 def flip_offset(theta: Any) -> float | None:

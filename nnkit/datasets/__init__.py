@@ -1,5 +1,7 @@
 """Data for the lessons: points in the plane, reviews with star ratings, and one's own files."""
 
+import sys
+
 from ._readers.review_files import read_reviews
 from ._readers.table_files import read_table
 from .columns import flag_codes, label_kind, plan
@@ -26,3 +28,5 @@ __all__ = [
     "read_reviews",
     "read_table",
 ]
+
+sys.modules[f"{__name__}.review_files"] = sys.modules[Reviews.__module__]  # for older pickles

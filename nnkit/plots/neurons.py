@@ -8,7 +8,8 @@ from matplotlib.collections import LineCollection, PolyCollection
 from numpy.typing import ArrayLike
 
 from .._support.arrays import Array
-from ..activations import Activation, look_up
+from .._support.formulas import look_up
+from ..activations import Activation
 from ..network import Network
 from .colours import FAINT, GREY, INK, LINES, by_sign, signed
 from .heat import HeatMaps

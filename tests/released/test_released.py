@@ -54,7 +54,8 @@ def test_every_panel_keeps_its_controls_their_values_and_its_members(release):
 def test_pickled_models_open_answer_as_they_did_and_train_again(release):
     with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
         kept = pickle.loads((release / "models.pickle").read_bytes())
-    assert len(kept) >= 9
+    reviews = kept.pop("reviews", None)  # only the first release's file has them
+    assert len(kept) >= 9 and (reviews is None or len(reviews.texts) == 2)
     for name, (model, X, expected) in kept.items():
         for copy in model, pickle.loads(pickle.dumps(model)):
             answer = getattr(copy, "predict_proba", getattr(copy, "predict", copy))

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ... import text
-from ..._fitting.batches import some_rows
 from ..._support.arrays import Matrix
+from ..._support.sparse import some_rows
 from ...estimators import NetworkClassifier
 from .. import controls as control
 from .._parts import curves
