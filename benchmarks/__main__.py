@@ -36,7 +36,6 @@ USUAL = {
 }
 SLOW = {
     "notebooks": (notebooks.COLUMNS, notebooks.run),
-    "cache": (notebooks.BESIDE, notebooks.beside_the_first_release),
     "memory": (browser.MEMORY, browser.memory),
     "scaling": (scaling.COLUMNS, scaling.run),
     "solvers": (softmax.SOLVERS, softmax.solvers),

@@ -1,6 +1,7 @@
-"""The default playground in a real JupyterLab and Chromium, set up by the browser tests' code."""
+"""Panels in a real JupyterLab and Chromium, beside those of an earlier release."""
 
 import os
+import subprocess
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -14,13 +15,14 @@ from nnkit.widgets import PANELS
 
 from .timing import comparison, duration
 
-RATES = ["In Chromium", "Pictures", "Pictures a second", "Must", "Aim"]
+ROOT, RELEASE = Path(__file__).parents[1], "cac210a"
+RATES = ["Pictures a second", "nnkit", RELEASE, "Ratio", "Must", "Aim"]
 FIRST = ["In Chromium", "First picture", "Must"]
 MEMORY = ["Moves of the playground's Seed slider", "The kernel", "The page's JavaScript"]
 MOVES = 15
 PLAYGROUND = "import nnkit.widgets\nnnkit.widgets.playground()"
 INTERACT = f"""import sys
-sys.path.insert(0, {str(Path(__file__).parents[1])!r})
+sys.path.insert(0, {str(ROOT)!r})
 from benchmarks import interact_peer
 interact_peer.show()"""
 
@@ -53,8 +55,8 @@ CIRCLE = """async ([x, y]) => {
 
 
 @contextmanager
-def notebook(*cells):
-    """A `Lab` in which the cells have run."""
+def notebook(*cells, commit=None):
+    """A `Lab` in which the cells have run, with today's nnkit or that of a commit."""
     from tests.browser import conftest
 
     with ExitStack() as stack:
@@ -65,6 +67,11 @@ def notebook(*cells):
         folders = SimpleNamespace(mktemp=lambda _: Path(stack.enter_context(TemporaryDirectory())))
         browser = fixture(conftest.browser)
         lab = fixture(conftest.lab, browser, fixture(conftest.server, browser, folders))
+        if commit:
+            old = folders.mktemp("")
+            archive = subprocess.check_output(["git", "archive", commit, "nnkit"], cwd=ROOT)
+            subprocess.run(["tar", "-xC", old], input=archive, check=True)
+            cells = [f"import sys\nsys.path.insert(0, {str(old)!r})\n{cells[0]}", *cells[1:]]
         lab.open(*cells)
         for index in range(len(cells)):
             lab.run(index)
@@ -87,30 +94,37 @@ def move(lab, index):
 
 
 def slider():
-    work = f"Slider to new pixels in Chromium, retraining included (median of {MOVES})"
-    with notebook(PLAYGROUND, INTERACT) as lab:
-        times = [[move(lab, index) for index in (0, 1)] for _ in range(MOVES)]
-    a, b = map(median, zip(*times))
     peer, reached = "`interact`, MLPClassifier, a new figure", "60 epochs each"
-    yield comparison(work, a, peer, b, reached, must=6, aim=10)
+    for commit in None, RELEASE:
+        with notebook(PLAYGROUND, INTERACT, commit=commit) as lab:
+            times = [[move(lab, index) for index in (0, 1)] for _ in range(MOVES)]
+        a, b = map(median, zip(*times))
+        work = f"Slider to new pixels in Chromium, retraining included (median of {MOVES})"
+        work, goals = (f"The same at {commit}", {}) if commit else (work, {"must": 8, "aim": 10})
+        yield comparison(work, a, peer, b, reached, **goals)
 
 
-def _rate(work, lab, action, must, aim, pictures="shown"):
-    """The median of three goes."""
-    goes = []
-    for _ in range(3):
-        lab.page.evaluate("shown.length = moments.length = 0")
-        action()
-        lab.settle()
-        shown = lab.page.evaluate(pictures)
-        goes.append((1000 * (len(shown) - 1) / (shown[-1] - shown[0]), len(shown)))
-    rate, count = sorted(goes)[1]
-    goals = [f"{goal} {'met' if round(rate) >= goal else 'missed'}" for goal in (must, aim)]
-    return [work, str(count), f"**{rate:.1f}**", *goals]
+def _rates(cell, action, pictures="shown"):
+    """Pictures a second today and at the release: each the median of five goes."""
+    for commit in None, RELEASE:
+        goes = []
+        with notebook(cell, commit=commit) as lab:
+            for _ in range(5):
+                lab.page.evaluate("shown.length = moments.length = 0")
+                action(lab)
+                lab.settle()
+                shown = lab.page.evaluate(pictures)
+                goes.append(1000 * (len(shown) - 1) / (shown[-1] - shown[0]))
+        yield median(goes)
+
+
+def _row(work, ours, theirs, *goals):
+    verdicts = [f"{goal} {'met' if met else 'missed'}" for goal, met in goals]
+    return [work, f"**{ours:.1f}**", f"{theirs:.1f}", f"{ours / theirs:.1f}×", *verdicts]
 
 
 def play():
-    def press(after_a_move=False):
+    def press(after_a_move, lab):
         if after_a_move:
             lab.slider("Seed").locator(".noUi-handle").press("ArrowRight")
             lab.page.wait_for_function("shown.length", polling=10)
@@ -119,13 +133,14 @@ def play():
         lab.page.wait_for_function("performance.now() - shown.at(-1) > 500", polling=200)
 
     epochs = "shown.filter((_, i) => moments[i] != moments[i - 1])"  # each once, if painted twice
-    with notebook(PLAYGROUND) as lab:
-        yield _rate("Play, in the default playground", lab, press, 45, 60, epochs)
-        yield _rate("Play, at once after a move", lab, partial(press, True), 45, 60, epochs)
+    for work, moved in ("Play, in the playground", False), ("Play, at once after a move", True):
+        ours, theirs = _rates(PLAYGROUND, partial(press, moved), epochs)
+        yield _row(work, ours, theirs, (45, ours >= 45), (60, round(ours) >= 60))
 
 
 def drags():
-    def circle():
+    def circle(twin, spot, lab):
+        start = lab.spot(twin, spot)
         lab.page.mouse.move(*start)
         lab.page.mouse.down()
         lab.page.evaluate(CIRCLE, list(start))
@@ -135,9 +150,10 @@ def drags():
     spots |= {"perceptron": "w arrow", "softmax": "arrows"}
     for name, spot in spots.items():
         settings = {"step": 0} if name == "perceptron" else {}
-        with notebook(f"import nnkit\nnnkit.widgets.{name}(**{settings})") as lab:
-            start = lab.spot(PANELS[name](**settings), spot)
-            yield _rate(f"A drag in `{name}`", lab, circle, 15, 30)
+        cell = f"import nnkit\nnnkit.widgets.{name}(**{settings})"
+        ours, theirs = _rates(cell, partial(circle, PANELS[name](**settings), spot))
+        goals = ("2×", ours >= 2 * theirs), (50, ours >= 50)
+        yield _row(f"A drag in `{name}`", ours, theirs, *goals)
 
 
 def first_picture():

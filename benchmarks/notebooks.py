@@ -1,7 +1,6 @@
 """Each notebook from the start of its kernel to its last cell, with an empty cache and again."""
 
 import os
-import subprocess
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +12,6 @@ from nbformat.v4 import new_code_cell
 from .timing import duration, timed
 
 COLUMNS = ["Notebook (one run each)", "First run", "Second run", "Peak memory", "Must"]
-BESIDE = ["Notebook", "616587a", "Second run", "Share", "Must", "Aim"]
 ROOT = Path(__file__).parents[1]
 
 # In KiB, on Linux. `ru_maxrss` would start at the peak of the process that began the kernel.
@@ -36,14 +34,3 @@ def run():
             times, peaks = zip(measure(path, cache), measure(path, cache))
         verdict = f"700 MB {'met' if max(peaks) <= 700 else 'missed'}"
         yield [path.stem, *map(duration, times), f"{max(peaks):.0f} MB", verdict]
-
-
-def beside_the_first_release():
-    with TemporaryDirectory() as old, TemporaryDirectory() as cache:
-        archive = subprocess.check_output(["git", "archive", "616587a"], cwd=ROOT)
-        subprocess.run(["tar", "-xC", old], input=archive, check=True)
-        for path in (next(ROOT.glob(f"notebooks/{n}_*.ipynb")) for n in ("03", "08", "10")):
-            measure(path, cache)
-            before, now = (measure(p, cache)[0] for p in (Path(old, "notebooks", path.name), path))
-            goals = [f"{g:.0%} {'met' if now <= g * before else 'missed'}" for g in (0.5, 0.25)]
-            yield [path.stem, duration(before), duration(now), f"{now / before:.0%}", *goals]

@@ -1,6 +1,5 @@
 """Every panel's response to its controls, without a browser."""
 
-import asyncio
 from functools import partial
 from statistics import median
 
@@ -25,25 +24,20 @@ def neighbour(control):
     return not control.value if isinstance(control.value, bool) else f"{control.value} "
 
 
-async def moves(panel):
-    """Each control there and back: seconds to the first picture, and whether progress shows.
-
-    It runs in an event loop because only there does a panel leave long work to the background.
-    """
-    results, bar, states = [], panel._job.bar.layout, []
-    bar.observe(lambda change: states.append(change.new), "visibility")
+def moves(panel):
+    """Each control there and back: seconds to the first picture, and whether progress shows."""
+    results = []
+    panel._session.watched = True  # as under a browser, which asks for long work slice by slice
     for name, control in panel.controls.items():
         for value in () if control.disabled else (neighbour(control), control.value):
-            states.clear()
             seconds = timed(partial(setattr, control, "value", value))
-            results.append((seconds, name, "visible" in states))
-    panel.close()
+            results.append((seconds, name, bool(panel._session.work)))
     return results
 
 
 def responses():
     for name, make in PANELS.items():
-        results = asyncio.run(moves(make()))
+        results = moves(make())
         times, (slowest, control, _) = [seconds for seconds, _, _ in results], max(results)
         late = sum(seconds >= 0.2 and not progress for seconds, _, progress in results)
         verdict = f"{len(results) - late} of {len(results)} moves"

@@ -3,6 +3,7 @@
 from html import escape
 from pathlib import Path
 
+from IPython import get_ipython
 from IPython.display import display
 
 from ..widgets import Panel
@@ -11,21 +12,21 @@ from ..widgets._view import page, saving
 
 def record_into(where: str) -> None:
     def show(panel: Panel) -> None:
-        name = kind = type(panel).__name__.lower()
+        session, name = panel._session, type(panel).__name__.lower()
         while (folder := Path(where, name)).exists():
-            name += "2" if name == kind else "+"
+            name += "+"
         folder.mkdir(parents=True)
-        (folder / "still.png").write_bytes(page.smaller(panel._export("png")))
-        facts, runs = saving.record(panel)
+        (folder / "still.png").write_bytes(page.smaller(session.export("png")))
+        facts, runs = saving.record(session)
         for number, run in enumerate(runs):
             (folder / f"{number}.js").write_text(f'document.currentScript.dataset.run = "{run}";')
-        address, caption = f"_static/{folder.parent.name}/{name}", page.plain(panel.caption.value)
-        width, height = panel._link.facts()["size"]
+        address = f"_static/{folder.parent.name}/{name}"
+        caption, (width, height) = escape(page.plain(panel.caption.value)), session.screen.size
         still = (
-            f'<img src="{address}/still.png" alt="{escape(caption)}" width="{width}" '
-            f'height="{height}" loading="lazy"><p>{escape(caption)}<br>{panel._summary(True)}</p>'
+            f'<img src="{address}/still.png" alt="{caption}" width="{width}" height="{height}" '
+            f'loading="lazy"><p>{caption}<br>{escape(session.summary())}</p>'
         )
         html = saving.element(facts | {"name": name, "folder": address}, still)
         display({"text/html": html}, raw=True)
 
-    Panel._ipython_display_ = show  # type: ignore[method-assign, assignment]
+    get_ipython().display_formatter.ipython_display_formatter.for_type(Panel, show)

@@ -12,6 +12,7 @@ NEGATIVE, POSITIVE = "#E68A00", "#0072B2"
 CLASSES = [NEGATIVE, POSITIVE, "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A800", "#000000"]
 CLASSES += ["#882255", "#999999"]  # enough for ten digits; any more classes reuse them
 INK, GREY, FAINT = "#222222", "#707070", "#D5D5D5"
+DIM = "#888888"  # a control's bars: 3 to 1 against the paper, light or dark
 LINES = [INK, "#CC79A7", "#009E73", "#56B4E9", "#D55E00", GREY]  # curves that have no sign
 SHADES = LinearSegmentedColormap.from_list("", [NEGATIVE, "white", POSITIVE], 255)(range(255))
 

@@ -30,11 +30,11 @@ def percent(share: float, decimals: int = 0) -> str:
     if np.isnan(share):
         return "undefined"
     if abs(share) > 1000:
-        return ">100,000%" if share > 0 else "<−100,000%"
+        return "over 100,000%" if share > 0 else "under −100,000%"
     for places in range(decimals, 3):
         if share in (0, 1) or round(100 * float(share), places) not in (0, 100):
             return number(float(share), f",.{places}%")
-    return ">99.99%" if share > 0.5 else "<0.01%"
+    return "over 99.99%" if share > 0.5 else "under 0.01%"
 
 
 def shorten(text: object, most: int) -> str:

@@ -182,12 +182,14 @@ def mesh(ax: Axes, lines: Array = MESH) -> None:
     ax.add_collection(LineCollection(lines, colors=GREY, linewidths=0.4, zorder=1), autolim=False)
 
 
-def bent_plane(ax: Axes, net: Network, X: ArrayLike, y: ArrayLike) -> None:
+def bent_plane(ax: Axes, net: Network, X: ArrayLike, y: ArrayLike, test: Any = None) -> Array:
     """The mesh and the points as the last hidden layer hands them to a single output neuron.
 
     That layer has a dimension for each neuron, so this is a view from the side: the output's
     weights point up, which makes its boundary a level line, and across is the way that x₁ leads.
+    `test` is another (X, y), drawn hollow. It returns the places of all the points.
     """
+    X = np.concatenate([X, test[0]]) if test else X
     on_mesh, on_points = (net.forward(A).outputs[-2][:, 1:] for A in (MESH.reshape(-1, 2), X))
     bias, w = net.weights[-1][0, 0], net.weights[-1][0, 1:]
     length = max(float(np.linalg.norm(w)), 1e-12)
@@ -199,5 +201,9 @@ def bent_plane(ax: Axes, net: Network, X: ArrayLike, y: ArrayLike) -> None:
     ax.set(xlim=(-1, 1), ylim=(-1, 1), aspect="equal", xticks=[], yticks=[])
     ax.set_xlabel("the hidden layer, from the side")
     mesh(ax, bent.reshape(MESH.shape) / reach)
-    points(ax, moved / reach, y, size=16)
+    places, trained = moved / reach, np.size(y)
+    points(ax, places[:trained], y, size=16)
+    if test:
+        points(ax, places[trained:], test[1], test=True, size=16)
     ax.axhline(0, color=INK, linewidth=1.1)
+    return places

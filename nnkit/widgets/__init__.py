@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from .animated import Animated
 from .panel import Panel
 from .panels.ablation import ablation
 from .panels.activation import activation
@@ -21,12 +22,15 @@ from .panels.softmax import softmax
 from .panels.superposition import superposition
 from .panels.two_seeds import two_seeds
 from .panels.walk import walk
+from .spots import Spots
 from .steps import Steps
 from .upload_button import upload
 
 __all__ = [
     "PANELS",
+    "Animated",
     "Panel",
+    "Spots",
     "Steps",
     "ablation",
     "activation",

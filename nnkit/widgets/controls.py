@@ -1,8 +1,9 @@
-"""The controls that panels share, with labels that are not cut off and readouts that are exact."""
+"""The controls that panels share, and the values that they take."""
 
 import re
 from collections.abc import Iterable, Mapping
-from math import log10
+from contextlib import ExitStack
+from math import isclose, log10
 from typing import Any
 
 import ipywidgets as widgets
@@ -12,13 +13,17 @@ from .._support.arrays import Array
 from .._support.checks import finite
 from ..plots.labels import shorten
 
+Real = widgets.FloatSlider | widgets.FloatLogSlider
+Slider = Real | widgets.IntSlider
 
-def _look(label: str) -> dict[str, Any]:
-    return {
-        "description": label,
-        "style": {"description_width": "7.1em"},
-        "layout": {"width": "auto"},
-    }
+
+class Numbers(widgets.Text):
+    """A list of numbers, kept as text. Read it with `rows`."""
+
+
+def _look(label: str, **layout: str) -> dict[str, Any]:
+    style = {"description_width": "7.1em"}
+    return {"description": label, "style": style, "layout": {"width": "auto", **layout}}
 
 
 def whole(label: str, value: int, low: int, high: int, step: int = 1) -> widgets.IntSlider:
@@ -50,35 +55,33 @@ def switch(label: str, value: bool = False) -> widgets.Checkbox:
 
 
 def tick(label: str, value: bool) -> widgets.Checkbox:
-    """A small box, for a `row` of them."""
+    """A small box, for a panel's row of `ticks`."""
     layout = {"width": "auto", "margin": "2px 8px"}
     return widgets.Checkbox(value, description=label, indent=False, layout=layout)
-
-
-def row(label: str, boxes: Iterable[widgets.Checkbox]) -> widgets.HBox:
-    layout = {"flex": "1", "flex_flow": "row wrap", "margin": "0 0 0 12px"}
-    return widgets.HBox([widgets.Label(label), *boxes], layout=layout)
 
 
 def offer(box: widgets.Checkbox, wanted: bool) -> None:
     box.disabled, box.layout.display = not wanted, None if wanted else "none"
 
 
-def text(
-    label: str, value: str, rows: int = 1, columns: int = 2
-) -> widgets.Text | widgets.Textarea:
+def text(label: str, value: str, rows: int = 1, columns: int = 2) -> widgets.Widget:
     """A box to type in."""
-    look = _look(label) | {"layout": {"width": "auto", "grid_area": f"auto / span {columns}"}}
+    look = _look(label, grid_area=f"auto / span {columns}")
     return widgets.Textarea(value, rows=rows, **look) if rows > 1 else widgets.Text(value, **look)
 
 
-def numbers(label: str, example: str) -> widgets.Text:
-    """A box for a list of numbers, which a gesture fills in. Read it with `rows`."""
-    return widgets.Text(placeholder=example, continuous_update=False, **_look(label))
+def numbers(label: str, example: str) -> Numbers:
+    """A box for a few numbers, which a gesture fills in."""
+    return Numbers(placeholder=example, continuous_update=False, **_look(label))
 
 
-def rows(control: widgets.Text, each: int = 1, most: int = 1000) -> Array:
-    """The numbers in such a box, as up to `most` rows of `each`."""
+def strokes(label: str, example: str) -> Numbers:
+    """The numbers of a drawing. They have no box, as the picture shows them better."""
+    return Numbers(placeholder=example, **_look(label, display="none"))
+
+
+def rows(control: Numbers, each: int = 1, most: int = 1000) -> Array:
+    """The control's numbers, as up to `most` rows of `each`."""
     try:
         found = np.array(re.findall(r"[^\s,;()\[\]]+", control.value.replace("−", "-")), float)
     except ValueError:
@@ -107,71 +110,86 @@ def batch_size(value: int | None, sizes: Iterable[int]) -> widgets.SelectionSlid
     return steps("Batch size", value or "all", [*sizes, "all"])
 
 
-def read(control: Any) -> Any:
-    """A control's value as its readout shows it, so that what is shown reproduces the run."""
-    return _shown(control, control.value)
-
-
 def options(control: Any) -> list[Any]:
     return [option[1] if isinstance(option, tuple) else option for option in control.options]
 
 
-def label(control: Any, most: int = 60) -> str:
+def label(control: Any, value: Any, most: int = 60) -> str:
     """A control's value in a few words."""
-    value = read(control)
-    if isinstance(control, widgets.Text) and not control.continuous_update and len(value) > most:
+    if isinstance(control, Numbers) and value and (control.layout.display or len(value) > most):
         return "by hand"
-    return shorten(
-        getattr(control, "label", f"{value:g}" if isinstance(value, float) else value), most
-    )
+    written = f"{value:g}" if isinstance(value, float) else value
+    return shorten(getattr(control, "label", written), most)
 
 
-def write(control: Any, value: Any) -> None:
-    """Set a control. A box takes numbers, or rows of them, as well as text."""
+def check(name: str, control: Any, value: Any) -> Any:
+    """The value as the control holds it. ipywidgets would silently make a wrong one fit."""
+    if hasattr(control, "options") or isinstance(control, widgets.Checkbox):
+        allowed = options(control) if hasattr(control, "options") else [False, True]
+        if value not in allowed:
+            raise ValueError(f"{name}={value!r} is not on offer. Choose one of {allowed}.")
+        return allowed[allowed.index(value)]
+    if isinstance(control, Slider):
+        low, high = control.min, control.max
+        if hasattr(control, "base"):
+            low, high = (float(f"{10**end:.6g}") for end in (low, high))
+        if np.ndim(value) or not low <= finite(name, value) <= high:
+            raise ValueError(f"{name} must be from {low:g} to {high:g} here; got {value!r}.")
+        if isinstance(control, widgets.IntSlider) and float(value) % 1:
+            raise ValueError(f"{name} must be a whole number; got {value!r}.")
+        return type(control.value)(value)
     if isinstance(control, widgets.Text) and not isinstance(value, str):
-        lines = (
-            " ".join(f"{number:zg}" for number in np.ravel(row)) for row in np.atleast_1d(value)
-        )
-        value = ", ".join(lines)
-    control.value = value
+        lines = (" ".join(f"{x:zg}" for x in np.ravel(row)) for row in np.atleast_1d(value))
+        return ", ".join(lines)
+    return value
+
+
+# A browser moves a slider's value to the nearest stop. So for a value between two stops, the step
+# is stretched until a stop falls on it. The next move returns to the usual stops.
+
+
+def _span(slider: Any, value: float) -> float:
+    """How far along the slider a value lies."""
+    return (log10(value) if hasattr(slider, "base") else value) - slider.min
+
+
+def _usual_step(slider: Any) -> float:
+    return vars(slider).setdefault("usual_step", slider.step)
 
 
 def nearest(control: Any, value: Any) -> Any:
-    """A slider's stop that is nearest to where a gesture has gone."""
-    if not isinstance(control, widgets.IntSlider | widgets.FloatSlider):
+    """A slider's nearest usual stop, as its readout shows it."""
+    if not isinstance(control, Slider):
         return value
-    stop = round(round(value / control.step) * control.step, 10)
-    return type(control.value)(min(max(stop, control.min), control.max))
+    step = _usual_step(control)
+    place = control.min + step * round(_span(control, value) / step)
+    place = min(max(place, control.min), control.max)
+    if hasattr(control, "base"):
+        return float(f"{10**place:.3g}")
+    return type(control.value)(round(place, 10) + 0)
 
 
-def along(path: Array, step: float) -> Array:
-    """Places along a gesture's path, at most `step` apart: a quick hand leaves wide gaps."""
-    travelled = np.r_[0, np.hypot(*np.diff(path, axis=0).T).cumsum()]
-    stops = np.linspace(0, travelled[-1], 1 + min(int(np.ceil(travelled[-1] / step)), 1000))
-    return np.column_stack([np.interp(stops, travelled, column) for column in path.T])
+def write(control: Any, value: Any, unsent: ExitStack) -> None:
+    """Set a control. The browser hears of it once `unsent` is closed."""
+    if isinstance(control, Slider):
+        step, span = _usual_step(control), _span(control, value)
+        if value != nearest(control, value):
+            step = span / max(round(span / step), 1) if isinstance(control, Real) else 1
+        if control.step == step and read(control, value) == value:
+            return
+        # Or the browser would send the value back, and so undo any later one.
+        unsent.callback(setattr, control, "continuous_update", control.continuous_update)
+        unsent.enter_context(control.hold_sync())
+        control.continuous_update, control.step = False, step
+    unsent.enter_context(control.hold_sync())
+    control.value = value
 
 
-def _shown(control: Any, value: Any) -> Any:
-    if isinstance(control, widgets.FloatLogSlider):
-        return float(f"{value:.3g}")
-    return round(value, 10) if isinstance(control, widgets.FloatSlider) else value
-
-
-def moved(change: Any) -> bool:
-    """Whether a readout changed. On display, the browser turns 0.316 into 0.31622…: no move."""
-    old, new = (_shown(change.owner, value) for value in (change.old, change.new))
-    return not isinstance(new, float) or old != new
-
-
-def check(name: str, control: Any, value: Any) -> None:
-    """Refuse what the control cannot show: ipywidgets would silently move it to the nearest end."""
-    if hasattr(control, "options"):
-        allowed = options(control)
-        if value not in allowed:
-            raise ValueError(f"{name}={value!r} is not on offer. Choose one of {allowed}.")
-    elif hasattr(control, "min"):
-        low, high = control.min, control.max
-        if isinstance(control, widgets.FloatLogSlider):
-            low, high = (float(f"{10**end:.6g}") for end in (low, high))
-        if not low <= finite(name, value) <= high:
-            raise ValueError(f"{name} must be from {low:g} to {high:g} here; got {value!r}.")
+def read(control: Any, before: Any) -> Any:
+    """The value of a control that has moved, without a browser's rounding errors."""
+    if not isinstance(control, Real):
+        return control.value
+    if isclose(control.value, before, rel_tol=1e-6, abs_tol=1e-12):
+        return before
+    stops = _span(control, control.value) / control.step
+    return nearest(control, control.value) if abs(stops - round(stops)) < 1e-4 else control.value

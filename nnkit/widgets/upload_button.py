@@ -5,6 +5,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from anywidget import AnyWidget
+from IPython import get_ipython
 from IPython.display import display
 from traitlets import Unicode
 
@@ -94,7 +95,8 @@ def upload(name: str | None = None) -> Upload:
     Running the cell again keeps the file, until the kernel restarts: it gives the same button as
     before, for the same `name` or else the same cell.
     """
-    key = name or page.running_cell()
+    request = get_ipython().kernel.get_parent() if page.in_kernel() else {}
+    key = name or request.get("metadata", {}).get("cellId", "")
     if key and key not in _uploads:
         _uploads[key] = Upload()
     return _uploads[key] if key else Upload()

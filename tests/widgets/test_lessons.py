@@ -5,7 +5,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from nnkit import widgets
+from nnkit import interpret, widgets
+
+MATCHED = "B's, matched to A"
 
 
 def test_descent_advises_what_would_help():
@@ -57,3 +59,41 @@ def test_the_axis_ends_with_the_last_neurons_bar():
         # Each bar stands below its neuron's map.
         maps = panel.figure.axes[1].transData.transform([(width - 0.5, 0)])
         assert ax.transData.transform([(width - 1, 0)])[0, 0] == pytest.approx(maps[0, 0], abs=1)
+
+
+def test_a_score_is_neither_rounded_to_perfect_nor_cut_short():
+    panel = widgets.playground(data="blobs", painted=[(-2, -2, 1)], train_share=0.5)
+    assert 0.995 < panel.model.score(*panel.train) < 1
+    assert "train 99.5%" in panel.plane.get_title()
+    panel = widgets.playground(data="hills", depth=0, squares=True, seed=1, epoch=0)
+    r2 = panel.model.score(*panel.test)
+    assert r2 < -10 and f"<b>−{-r2:,.0%}</b>" in panel.caption.value
+
+
+def test_two_seeds_says_what_the_notebook_would_compute(hand):
+    panel = widgets.two_seeds()
+    a, b = (model.network_ for model in panel.models)
+    anywhere = np.random.default_rng(0).uniform(-2.7, 2.7, (400, 2))
+    agreement = np.mean((a(anywhere) >= 0.5) == (b(anywhere) >= 0.5))
+    assert f"<b>{agreement:.0%}</b> of 400" in panel.caption.value
+    matched = interpret.match(a, b, panel.X)
+    flat = interpret.flat_neurons(a, panel.X) | interpret.flat_neurons(matched, panel.X)
+    r, tips = np.diag(interpret.correlations(a, matched, panel.X)), hand.tips(panel, MATCHED)
+    assert flat.any() and any("flipped" in tip for tip in tips)
+    for j, tip in enumerate(tips):
+        assert tip.endswith("means nothing" if flat[j] else f"correlate {r[j]:.2f}")
+
+
+def test_one_neuron_is_not_plotted_against_the_true_label(hand):
+    panel = widgets.probing(width=1)
+    for name in "trained", "untrained":
+        up = hand.spots(panel, name).ends[:, 0, 1]
+        assert abs(np.corrcoef(up, panel.y)[0, 1]) < 0.2 and "at random" in panel.caption.value
+
+
+def test_bending_links_every_point_to_its_image(hand):
+    panel = widgets.bending()
+    bent = hand.spots(panel, "bent").ends[:, 0]
+    for name, (X, _) in ("training", panel.train), ("test", panel.test):
+        heights = bent[hand.spots(panel, name)._facts["links"], 1]
+        assert np.corrcoef(heights, panel.model.decision_function(X))[0, 1] == pytest.approx(1)

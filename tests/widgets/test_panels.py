@@ -64,7 +64,7 @@ def test_every_control_goes_to_both_ends(name):
             assert panel.error is None, (key, value)
             assert cut_off(panel.figure) == [], (key, value)
             assert "<script>" not in panel.caption.value
-            pictures.add(tuple(json.loads(panel._link.view.scene)["frames"].popitem()[1][0]))
+            pictures.add(tuple(json.loads(panel._view.scene)["frames"].popitem()[1][0]))
         assert len(pictures) >= 2 or control.disabled or (name, key) == ("saliency", "brush"), (
             f"{key} leaves the picture as it is"
         )
@@ -80,7 +80,7 @@ def test_every_control_goes_to_both_ends(name):
         assert shown in panel.caption.value and scope["panel_score"] == pytest.approx(
             value, 0.01, 0.005
         )
-    assert panel.hint and '"spots"' in panel._link.view.scene
+    assert panel.hint and '"spots"' in panel._view.scene
     panel.close()
 
 

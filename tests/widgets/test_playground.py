@@ -1,4 +1,4 @@
-import asyncio
+import json
 import re
 
 import matplotlib
@@ -8,7 +8,7 @@ import pytest
 
 from nnkit import Network, NetworkRegressor, widgets
 from nnkit.widgets._parts.captions import verdict
-from nnkit.widgets._parts.painting import DATA
+from nnkit.widgets.panels.playground import DATA
 
 
 @pytest.fixture
@@ -31,14 +31,14 @@ def test_the_code_reproduces_the_model_on_show(data):
 
 def test_reset_step_and_play(panel):
     end = weights(panel.model)
-    panel.buttons["reset"].click()
+    panel.reset()
     assert np.array_equal(weights(panel.model), weights(Network.random([2, 4, 1], seed=0)))
-    panel.buttons["step"].click()
-    assert panel.scrubber.value == 1 and "After 1 epoch " in panel.caption.value
-    panel.buttons["play"].click()
+    panel.step()
+    assert panel.now == 1 and "After 1 epoch " in panel.caption.value
+    panel.play()
     assert np.array_equal(weights(panel.model), end)
-    panel.buttons["step"].click()
-    assert panel.scrubber.value == 11
+    panel.step()
+    assert panel.now == 11
 
 
 def test_panels_keep_to_themselves(panel):
@@ -56,7 +56,7 @@ def test_divergence_is_a_lesson_and_no_error(panel):
     panel.set(data="hills", learning_rate=10)
     assert panel.error is None and "Lower the learning rate" in panel.caption.value
     panel.set(learning_rate=0.01)
-    assert "Diverged" not in panel.caption.value and panel.scrubber.value == 10
+    assert "Diverged" not in panel.caption.value and panel.now == 10
 
 
 def test_an_exception_is_shown_as_text_and_then_cleared(panel, monkeypatch):
@@ -77,25 +77,23 @@ def test_a_setting_that_no_control_can_show_is_refused(panel, setting, message):
         panel.set(**setting)
 
 
-def test_a_long_run_shows_progress_and_gives_way(panel, monkeypatch):
-    monkeypatch.setattr(panel, "_first_slice", 0.001)
+def test_a_long_run_comes_in_slices_that_the_browser_asks_for(panel, browser, monkeypatch):
+    def progress():
+        return json.loads(panel._view.scene)["progress"]
 
-    async def story():
-        panel.controls["epochs"].value = 1000
-        assert panel.now < 1000 and panel._job.bar.layout.visibility == "visible"
-        panel.buttons["pause"].click()
-        reached = panel.now
-        await asyncio.sleep(0.1)
-        assert panel.now == reached and len(asyncio.all_tasks()) == 1
-        panel.controls["seed"].value = 3
-        panel.controls["epochs"].value = 20
-        assert panel.model.epochs == 20 and panel.model.random_state == 3
-        panel.controls["epochs"].value = 1000
-        panel.close()
-        await asyncio.sleep(0)
-        assert len(asyncio.all_tasks()) == 1
-
-    asyncio.run(story())
+    browser(panel, "ping")
+    monkeypatch.setattr(panel, "patience", 0)
+    panel.controls["epochs"].value = 1000
+    first, done = panel.now, progress()
+    browser(panel, "more")
+    assert first < panel.now and 0 < done < (progress() or 1)
+    panel.controls["seed"].value = 3
+    panel.pause()
+    reached = panel.now
+    browser(panel, "more")
+    assert panel.now == reached < 1000 and progress() is None
+    panel.controls["epochs"].value = 20
+    assert panel.model.epochs == 20 and panel.model.random_state == 3
 
 
 def test_nothing_of_an_earlier_run_or_epoch_stays_in_the_picture(panel):
@@ -104,7 +102,7 @@ def test_nothing_of_an_earlier_run_or_epoch_stays_in_the_picture(panel):
     panel.set(epoch=5)
     fresh = widgets.playground(epochs=10, data="xor", epoch=5)
     assert bytes(panel.image.value) == bytes(fresh.image.value)
-    assert panel._link.picture.order == fresh._link.picture.order
+    assert panel._session.picture.order == fresh._session.picture.order
 
 
 def test_the_users_style_neither_reaches_the_picture_nor_changes(panel):
@@ -180,7 +178,7 @@ def test_a_table_opens_neither_on_twins_nor_on_four_spots():
 
 
 def test_the_image_is_rendered_only_once_it_is_read_and_then_keeps_up(panel):
-    assert panel._image is None
+    assert "image" not in vars(panel._view)
     image, before = panel.image, bytes(panel.image.value)
     panel.set(seed=1)
     assert bytes(image.value) != before and before.startswith(b"\x89PNG")

@@ -11,6 +11,7 @@ from nnkit import interpret, widgets
 from nnkit.cli import notebooks
 from nnkit.datasets import points
 from nnkit.plots.plane import grid
+from nnkit.widgets._view.page import plain
 
 made = cache(lambda name: widgets.PANELS[name]())
 
@@ -37,7 +38,11 @@ def test_every_prompt_has_its_button_and_every_answer_is_folded(path):
         assert "**What you should have seen" not in cell
         if call := re.search(r"widgets\.(\w+)\(.*\.prompts\(\)", cell):
             prose = cells[i + 1 if path.name[:2] == "00" else i - 1]
-            assert len(made(call[1]).starts) == max(len(re.findall(r"^\d\. ", prose, re.M)), 1)
+            panel, lines = made(call[1]).prompts(), re.findall(r"^\d\. (.*)", prose, re.M)
+            assert len(panel.starts) == max(len(lines), 1)
+            for line, prompt in zip(lines, panel._session.prompts):
+                assert re.sub("[*`]", "", line) == plain(prompt.html) and "$" not in line
+                assert "epochs" in line or "epochs" not in prompt.start
         elif re.search(r"try:\*\*\s+1\.", cell):
             assert ".prompts(" in cells[i + 1]
 

@@ -88,9 +88,9 @@ def test_a_change_during_play_goes_on_from_the_weights_on_show(panel, browser, h
     browser(panel, "at", now=5, playing=True)
     panel.controls["learning_rate"].value = 2
     panel.controls["learning_rate"].value = 1
-    scene = json.loads(panel._link.view.scene)
+    scene = json.loads(panel._view.scene)
     assert (scene["now"], scene["clock"]["playing"], panel.frames[5]) == (5, True, fifth)
-    browser(panel, "frames", now=12, times=[])
+    browser(panel, "at", now=12, playing=True)
     hand.drag(panel, "plane", (2, 2))
     marks = panel.figure.findobj(lambda artist: artist.get_gid() == "change")
     assert [mark.get_xdata()[0] for mark in marks] == [5, 12]
@@ -98,6 +98,7 @@ def test_a_change_during_play_goes_on_from_the_weights_on_show(panel, browser, h
     for epoch in (0, 5, 6, 12):
         panel.set(epoch=epoch)
         assert reproduced(panel)
+    panel.set(epoch=30)
     panel.set(noise=0.2)
     assert panel.code.count(".fit(") == 1
 
@@ -107,7 +108,7 @@ def test_any_other_change_restarts_and_keeps_playing(panel, browser, setting):
     browser(panel, "at", now=5, playing=True)
     ((name, value),) = setting.items()
     panel.controls[name].value = value
-    scene, net = json.loads(panel._link.view.scene), panel.frames[0].network
+    scene, net = json.loads(panel._view.scene), panel.frames[0].network
     assert (scene["now"], scene["clock"]["playing"]) == (0, True)
     assert np.array_equal(
         net.weights[0], Network.random(net.sizes, seed=panel.settings["seed"]).weights[0]
@@ -115,24 +116,12 @@ def test_any_other_change_restarts_and_keeps_playing(panel, browser, setting):
 
 
 def test_frames_come_without_what_lasts_and_leave_the_panel_as_it_was(panel, browser):
-    title, scene = panel.figure.axes[1].get_title(), panel._link.view.scene
-    parcel = browser(panel, "frames", now=10, times=[3])
+    title, scene = panel.figure.axes[1].get_title(), panel._view.scene
+    parcel = browser(panel, "frames", times=[3])["parcel"]
     order, caption = json.loads(parcel)["frames"]["3"]
     assert "After 3 epochs" in caption and len(parcel) < 0.7 * len(scene)
     assert set(order) <= {*json.loads(parcel)["pieces"], *json.loads(scene)["pieces"]}
     assert panel.figure.axes[1].get_title() == title and panel.now == 10
-
-
-def test_a_request_that_crossed_a_parcel_gets_the_frames_after_it(panel, browser, monkeypatch):
-    def fetch(*times):
-        return list(json.loads(browser(panel, "frames", now=0, times=times))["frames"])
-
-    monkeypatch.setattr("nnkit.widgets._view.link.BUDGET", np.inf)
-    assert fetch(1, 2) == ["1", "2"]
-    assert fetch(1, 2, 3) == ["3"]
-    assert fetch(3) + fetch(3) == ["3"]  # a page that has lost it gets it at the second asking
-    panel.set(seed=1)
-    assert fetch(3) == ["3"]
 
 
 def test_a_dragged_boundary_passes_through_the_pointer(hand):

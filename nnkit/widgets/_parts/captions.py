@@ -33,7 +33,7 @@ def verdict(losses: Sequence[float], constant: float, model: Any, held: Sequence
     # Noise throws a loss up far more than down, so its lows show the trend best.
     before = losses[-2 * len(recent) : 1 - len(recent)]
     if min(before) - recent.min() > 0.01 * constant + noise:
-        return "The loss is still falling."
+        return "The training loss is still falling."
     if recent.mean() < (0.2 if is_classifier(model) else 0.05) * constant:
         return "The loss has levelled off."
     for name, setting in PENALTIES.items():

@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from ..._support import tokens
 from ...plots.colours import NEGATIVE, POSITIVE
 from .. import controls as control
-from .._view.touch import Spots
+from ..spots import Spots
 
 LONGEST = 20_000  # characters; Yelp allows 5,000
 KEY = (
@@ -62,7 +63,8 @@ class Typed:
             if known := [by_term[term] for term in self._terms(word) if term in by_term]:
                 shares[word] = sum(known)
         strongest = max([0.5, *map(abs, shares.values())])
-        Spots(ax, "caption", points=[], click=lambda k: self.toggle(words[k % len(words)]))
+        nowhere = np.full((len(words), 2), np.nan)
+        Spots(ax, "caption", points=nowhere, click=lambda k: self.toggle(words[k]))
 
         def mark(k: int, piece: str) -> str:
             if piece.lower() in out:
@@ -72,10 +74,8 @@ class Typed:
             else:
                 value = shares[piece]
                 alpha = round(140 * abs(value) / strongest)
-                look, tip = (
-                    f"background: {POSITIVE if value > 0 else NEGATIVE}{alpha:02x}",
-                    f"{value:+.3f}",
-                )
+                colour = POSITIVE if value > 0 else NEGATIVE
+                look, tip = f"background: {colour}{alpha:02x}", f"{value:+.3f}"
             return f'<span data-spot="{k}" style="{look}" title="{tip}">{escape(piece)}</span>'
 
         return "".join(

@@ -1,4 +1,4 @@
-"""A matplotlib renderer that writes down shapes instead of making pixels. panel.js replays them.
+"""A matplotlib renderer that writes down shapes instead of making pixels. painter.js replays them.
 
 A shape is a list whose first entry is its kind. Places are whole numbers: sixteenths of a pixel
 from the bottom left, at 100 pixels an inch. An artist's shapes make a *piece*, which is named
@@ -23,6 +23,7 @@ from ..._support.arrays import Array
 DPI, FINE = 100, 16
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 ARTIST = 3  # the depth of matplotlib's groups: a figure, its Axes, their artists
+NO_CLIP = None, (None, None)
 
 
 def places(xy: Any) -> list[int]:
@@ -55,7 +56,7 @@ class Recorder(RendererBase):
         self.order: list[str] = []
         self.pieces: dict[str, str] = {}
         self._shapes: list[Any] = []
-        self._depth, self._clip = 0, None
+        self._depth, self._box, self._path = 0, None, None
 
     def store(self, value: Any) -> str:
         text = _encode(value)
@@ -64,16 +65,17 @@ class Recorder(RendererBase):
         return name
 
     def add(self, gc: Any, *shape: Any) -> None:
-        box = gc and gc.get_clip_rectangle()
-        if box is not self._clip:
-            self._shapes.append(["clip", box and places(box.extents)])
-            self._clip = box
+        box, (path, transform) = (gc.get_clip_rectangle(), gc.get_clip_path()) if gc else NO_CLIP
+        if box is not self._box or path is not self._path:
+            outline = [] if path is None else self._outline(path, transform)
+            self._shapes.append(["clip", box and places(box.extents), *outline])
+            self._box, self._path = box, path
         self._shapes.append(shape)
 
     def flush(self) -> None:
         if self._shapes:
             self.order.append(self.store(self._shapes))
-            self._shapes, self._clip = [], None
+            self._shapes, self._box, self._path = [], None, None
 
     def aside(self, artists: Iterable[Artist]) -> list[str]:
         """The pieces of artists that are not to be drawn now."""
@@ -111,6 +113,8 @@ class Recorder(RendererBase):
 
     def _pen(self, gc: Any, face: Any) -> list[Any]:
         """Fill, stroke, width, dashes and cap."""
+        if gc.get_hatch():
+            raise ValueError("A panel cannot draw hatches. Use a colour or dashes instead.")
         if face is not None and gc.get_forced_alpha():
             face = (*face[:3], gc.get_alpha())
         width, dashes = self.points_to_pixels(gc.get_linewidth()), gc.get_dashes()[1]
@@ -149,6 +153,9 @@ class Recorder(RendererBase):
         ends = transform.transform(np.concatenate([path.vertices for path in paths]))
         inks = (255 * colours).round().astype(np.uint8).tobytes().hex()
         self.add(gc, "lines", places(ends), inks, places(self.points_to_pixels(np.array(widths))))
+
+    def draw_gouraud_triangles(self, *_: Any) -> None:
+        raise ValueError("A panel cannot draw Gouraud shading. Use shading='flat' or imshow.")
 
     def draw_image(self, gc: Any, x: float, y: float, im: Array, transform: Any = None) -> None:
         self.draw_stretched(gc, im, (x, y, x + im.shape[1] / 2, y + im.shape[0] / 2))

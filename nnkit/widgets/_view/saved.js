@@ -1,11 +1,11 @@
 // Plays a panel that saving.py recorded. It stands in for the kernel, so that panel.js runs as is.
-import widget from "./panel.js";
+import { render } from "./panel.js";
 
 /**
  * @typedef {{name: string, label: string, kind: "slider" | "menu" | "tick", stops: string[],
  *   rare: boolean}} Control  A rare one is neither a main control nor recorded.
  * @typedef {{name: string, folder?: string, controls: Control[], runs: string[][],
- *   prompts: [run: number, time: number | null][]}} Facts  A run lists each control's stop.
+ *   prompts: [run: number, time: number | null, html: string][]}} Facts  A run lists each control's stop.
  */
 
 const NOTE = "This recording has a few stops for each control. Greyed controls, and changing the "
@@ -41,7 +41,7 @@ class Recording {
     this.root = root;
     this.facts = facts;
     this.run = 0;
-    this.scene = "";
+    this.scene = this.prompt = "";
     /** @type {((message?: any) => void) | null} */
     this.changed = null;
     this.view = make("div", {});
@@ -51,7 +51,7 @@ class Recording {
     const grid = (/** @type {boolean} */ rare) => make("div", { className: "nnkit-main" }, ...facts.controls.flatMap(
       (control, k) => (control.rare === rare ? make("label", {}, make("span", {}, control.label), this.inputs[k], make("output", {})) : []),
     ));
-    const prompts = facts.prompts.map(([run, time], n) => make("button", { onclick: () => this.show(run, time) }, `Try ${n + 1}`));
+    const prompts = facts.prompts.map(([run, time, html], n) => make("button", { onclick: () => this.show(run, time, NOTE, html) }, `Try ${n + 1}`));
     this.parts = [
       grid(false),
       make("div", { className: "nnkit-tools nnkit-prompts" }, ...prompts),
@@ -98,7 +98,8 @@ class Recording {
   }
 
   /** @param {number} run @param {number | null} time */
-  async show(run, time = null, hint = NOTE) {
+  async show(run, time = null, hint = NOTE, prompt = this.prompt) {
+    this.prompt = prompt;
     this.run = run;
     const address = new URL(location.href), stops = this.facts.runs[run];
     this.facts.controls.forEach((control, k) => {
@@ -112,7 +113,7 @@ class Recording {
     if (address.href !== location.href) history.replaceState(null, "", address);
     const scene = await load(this.facts, run);
     if (run !== this.run) return; // the control has moved on meanwhile
-    this.scene = JSON.stringify({ ...scene, now: time ?? scene.now, hint });
+    this.scene = JSON.stringify({ ...scene, now: time ?? scene.now, hint, prompt });
     this.code.textContent = scene.code;
     this.parts[3].hidden = !scene.code;
     if (this.changed) return this.changed();
@@ -120,7 +121,7 @@ class Recording {
     const on = (/** @type {string} */ event, /** @type {(message: any) => void} */ listener) => {
       if (event === "change:scene") this.changed = listener;
     };
-    widget.render({ el: this.view, model: { get: () => this.scene, on, send() {} } });
+    render({ el: this.view, model: { get: () => this.scene, on, send() {} } });
   }
 }
 

@@ -1,17 +1,19 @@
 """One lasting Figure, wiped, drawn on and recorded again and again."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from io import BytesIO
 from textwrap import wrap
-from typing import Any
+from typing import Any, NamedTuple
 
-from matplotlib import rc_context, rcParams, style
+from matplotlib import rcParams, style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from ...plots.colours import GREY
@@ -29,103 +31,166 @@ def _defaults() -> dict[str, Any]:
         return {name: rcParams[name] for name in rcParams if name != "backend"}
 
 
-def look() -> AbstractContextManager[None]:
-    """The course's style, whatever the user's. Setting only what differs spares the validation."""
-    return rc_context({k: value for k, value in _defaults().items() if rcParams[k] is not value})
+@contextmanager
+def look() -> Iterator[None]:
+    """The course's style, whatever the user's. `rc_context` would take a fifth of a frame."""
+    users = dict(dict.items(rcParams))
+    dict.update(rcParams, _defaults())
+    try:
+        yield
+    finally:
+        dict.update(rcParams, users)
 
 
-def _data(ax: Axes) -> list[Artist]:
-    legend = [ax.legend_] if ax.legend_ else []
-    return [*ax.images, *ax.artists, *ax.collections, *ax.patches, *ax.lines, *ax.texts, *legend]
-
-
-def _frame(ax: Axes) -> list[Any]:
+def _frame(ax: Axes) -> Hashable:
     """What decides where an Axes puts its data."""
     place = ax.get_position(original=True).bounds
-    return [place, ax.viewLim.bounds, ax.get_aspect(), ax.get_xscale(), ax.get_yscale()]
+    return place, ax.viewLim.bounds, ax.get_aspect(), ax.get_xscale(), ax.get_yscale()
 
 
-def _ticks(axis: Any) -> list[Any]:
+def _ticks(axis: Any) -> Hashable:
     ticks = axis.get_majorticklocs().tolist()
-    return [axis.get_label_text(), ticks, axis.get_major_formatter().format_ticks(ticks)]
+    return axis.get_label_text(), *ticks, *axis.get_major_formatter().format_ticks(ticks)
+
+
+def _lettering(text: Text) -> Hashable:
+    box = text.get_bbox_patch()
+    plate = box and (box.get_fc(), box.get_ec(), box.get_lw(), type(box.get_boxstyle()))
+    place = *text.get_transform().transform(text.get_unitless_position()), text.get_rotation()
+    ink = to_rgba(text.get_color(), text.get_alpha()), hash(text.get_fontproperties())
+    return text.get_text(), text.get_ha(), text.get_va(), text.get_visible(), place, ink, plate
+
+
+class Picture(NamedTuple):
+    """The names of its pieces in order, the JSON of every piece, and the caption's HTML."""
+
+    order: list[str]
+    pieces: dict[str, str]
+    caption: str
 
 
 class Screen:
     def __init__(self, height: float) -> None:
         self.figure = Figure((WIDTH, height), dpi=DPI, facecolor="white", layout="none")
         FigureCanvasAgg(self.figure)
+        self.size = [round(side) for side in self.figure.bbox.size]
         self._recorder = Recorder(*self.figure.bbox.size)
-        self._layers: dict[str, tuple[object, set[Artist]]] = {}
-        self._recordings: dict[Artist, tuple[Any, list[str], dict[str, str]]] = {}
+        self._drawn: set[Artist] = set()  # all that `draw` has added
+        self._places: dict[Axes, Any] = {}  # of the Axes, before a colour bar took room from them
+        self._layers: dict[int, tuple[object, set[Artist]]] = {}  # for each call of `keep`
+        self._keeps = 0
+        self._recordings: dict[Hashable, tuple[list[str], dict[str, str]]] = {}
 
-    def keep(self, owner: object, draw: Callable[[], None], layer: str = "") -> None:
-        """What `draw` adds outlasts `wipe`, and is drawn anew only for another `owner`."""
-        last, kept = self._layers.pop(layer, (None, set()))
-        if owner != last or not all(artist.axes for artist in kept):
-            for artist in kept & self._artists():  # a user may have cleared an Axes
-                artist.remove()
+    def add_axes(self, left: float, right: float, bottom: float, top: float) -> Axes:
+        height = self.figure.get_figheight()
+        box = (left / WIDTH, bottom / height, (right - left) / WIDTH, 1 - (bottom + top) / height)
+        with look():
+            ax = self.figure.add_axes(box)
+            ax.set_title("", y=1)  # a fixed place spares matplotlib the search for one
+        return ax
+
+    def keep(self, draw: Callable[[], object], owner: object) -> None:
+        """What `draw` adds is spared by `_wipe`, and is drawn anew only for another `owner`."""
+        self._keeps += 1
+        last, kept = self._layers.pop(self._keeps, (None, set()))
+        owner = getattr(draw, "__code__", None), owner
+        if owner != last or not all(artist.figure for artist in kept):  # a user may clear an Axes
+            self._remove(kept)
             before = self._artists()
             draw()
             kept = self._artists() - before
-        self._layers[layer] = owner, kept
+        self._layers[self._keeps] = owner, kept
 
     @property
     def _kept(self) -> set[Artist]:
         return {artist for _, kept in self._layers.values() for artist in kept}
 
     def _artists(self) -> set[Artist]:
-        return {artist for ax in self.figure.axes for artist in _data(ax)}
+        parts = self.figure, *self.figure.axes
+        return {artist for part in parts for artist in part.get_children()}
 
-    def wipe(self) -> None:
+    def _remove(self, artists: set[Artist]) -> None:
+        present = artists & self._artists()
+        whole_axes = present.intersection(self.figure.axes)
+        for artist in present - whole_axes:
+            with suppress(NotImplementedError):  # the frame of an Axes, which goes with it
+                artist.remove()
+        for added in whole_axes:
+            self.figure.delaxes(added)
+            for ax, place in self._places.items():
+                ax.set_position(place)
+
+    def _wipe(self) -> None:
         """Take the last picture's data off every Axes. Far quicker than `ax.clear()`."""
-        for artist in self._artists() - self._kept:
-            artist.remove()
+        self._remove(self._drawn - self._kept)
         for ax in self.figure.axes:
+            if ax not in self._places:
+                self._places[ax] = ax.get_position(original=True)
             ax.containers.clear()
             ax.title.set_text("")
+            if "outline" in ax.spines:  # the next colour bar would be nested in the last
+                ax.set_axes_locator(None)
+            ax.set_prop_cycle(None)
             if ax.get_autoscalex_on() or ax.get_autoscaley_on():
                 ax.relim()
 
-    def record(self) -> tuple[list[str], dict[str, str]]:
-        """The names of the picture's pieces in order, and the JSON of every piece."""
-        # Ticks take most of matplotlib's time. Like what is kept, they seldom need a new recording.
-        lasting: dict[Artist, Any] = {}
+    def record(self, draw: Callable[[], str]) -> Picture:
+        with look():
+            self._wipe()
+            lasting, self._keeps = self._artists() - self._drawn, 0
+            try:
+                caption = draw() or ""
+                for skipped in [n for n in self._layers if n > self._keeps]:
+                    self._remove(self._layers.pop(skipped)[1])
+            finally:
+                self._drawn = self._artists() - lasting
+            self._record()
+        return Picture(self._recorder.order, self._recorder.pieces, caption)
+
+    def _repeats(self) -> Iterator[tuple[Artist, Hashable]]:
+        """The artists that often look as before, each with all that decides its look."""
         kept = self._kept
+        yield self.figure.patch, self.figure.get_facecolor()
         for ax in self.figure.axes:
             frame = _frame(ax)
-            lasting |= {artist: frame for artist in kept if artist.axes is ax}
+            yield from ((artist, (artist, frame)) for artist in kept if artist.axes is ax)
+            for text in ax.title, *ax.texts:
+                if type(text) is Text and text.get_text() and not text.get_path_effects():
+                    yield text, (frame, _lettering(text))
             if ax.axison:
-                lasting |= dict.fromkeys(ax.spines.values(), frame)
-                lasting |= {axis: [frame, _ticks(axis)] for axis in (ax.xaxis, ax.yaxis)}
-        self._recordings = {
-            artist: old for artist, old in self._recordings.items() if old[0] == lasting.get(artist)
-        }
+                yield ax.patch, (ax, frame, ax.get_facecolor())
+                yield from ((spine, (spine, frame)) for spine in ax.spines.values())
+                yield from ((axis, (axis, frame, _ticks(axis))) for axis in (ax.xaxis, ax.yaxis))
+
+    def _record(self) -> None:
+        """Text and ticks take most of matplotlib's time, so their recordings are used again."""
+        repeats, last = dict(self._repeats()), self._recordings
+        self._recordings = {key: last[key] for key in repeats.values() if key in last}
         self._recorder.begin()
-        for artist, state in lasting.items():
-            artist.draw = partial(self._draw_once, artist, state)
+        for artist, key in repeats.items():
+            artist.draw = partial(self._draw_once, artist, key)
         try:
             self.figure.draw(self._recorder)
         finally:
-            for artist in lasting:
+            for artist in repeats:
                 del artist.draw
         self._recorder.flush()
-        return self._recorder.order, self._recorder.pieces
 
-    def _draw_once(self, artist: Artist, state: Any, recorder: Recorder) -> None:
+    def _draw_once(self, artist: Artist, key: Hashable, recorder: Recorder) -> None:
         recorder.flush()
-        if artist not in self._recordings:
+        if key not in self._recordings:
             before, recorder.pieces, start = recorder.pieces, {}, len(recorder.order)
             type(artist).draw(artist, recorder)
             recorder.flush()
-            self._recordings[artist] = state, recorder.order[start:], recorder.pieces
+            self._recordings[key] = recorder.order[start:], recorder.pieces
             recorder.pieces, recorder.order[start:] = before, []
-        _, order, pieces = self._recordings[artist]
+        order, pieces = self._recordings[key]
         recorder.order += order
         recorder.pieces |= pieces
 
-    def export(self, kind: str, notes: list[str], dpi: int = 2 * DPI) -> bytes:
+    def export(self, kind: str, notes: str = "", dpi: int = 2 * DPI) -> bytes:
         """matplotlib's own rendering as a file of this kind, with any `notes` written below."""
-        lines = [line for note in notes for line in wrap(note, 128)]
+        lines = [line for note in notes.splitlines() for line in wrap(note, 128)]
         with look(), without_glyph_warnings():
             footer = self.figure.text(0.01, -0.015, " ".join(lines), size=9, color=GREY, va="top")
             try:

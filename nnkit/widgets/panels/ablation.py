@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
 
 from ... import interpret, plots
@@ -13,15 +12,17 @@ from ...datasets import points
 from ...estimators import NetworkClassifier
 from ...interpret.conversion import with_data
 from ...interpret.neurons import MOST_PLAYERS, network_of
-from ...plots.colours import FAINT
+from ...losses import labels_of
+from ...plots.colours import DIM
+from ...plots.labels import percent
 from ...plots.plane import REACH
 from .. import controls as control
 from .._parts.captions import constructor, listing
-from .._view import page
-from .._view.touch import Spots
 from ..panel import Panel
+from ..spots import Spots
 
 DATA = {"Circle": "circle", "XOR": "xor", "Moons": "moons"}
+NETWORK = {"width", "seed", "data"}  # the controls that make a new one
 WIDEST, MOST_NEURONS, MOST_ROWS = 8, 256, 2000
 
 
@@ -52,9 +53,10 @@ class Ablation(Panel):
             controls = {"width": control.width(4, high=WIDEST), "seed": control.seed()}
             controls["data"] = control.choice("Data", "circle", DATA)
         means = {"stuck at its mean": "mean", "zero": "zero"}
-        super().__init__(controls | {"by": control.choice("Off means", "mean", means)}, height=3.3)
-        self._boxes = [control.tick(str(j), True) for j in range(neurons)]
-        self.controls |= {f"neuron{j}": box for j, box in enumerate(self._boxes)}
+        boxes = {f"neuron{j}": control.tick(str(j), True) for j in range(neurons)}
+        self._boxes, self.clears = list(boxes.values()), dict.fromkeys(boxes, NETWORK)
+        controls["by"] = control.choice("Off means", "mean", means)
+        super().__init__(controls, ticks=("Neurons on", boxes))
         small = not self._own or (
             neurons <= WIDEST and net.sizes[0] == 2 and net.sizes[-1] == 1 and abs(X).max() < REACH
         )
@@ -62,26 +64,18 @@ class Ablation(Panel):
         self._maps = self.add_axes(3.8, 8.9, 1.9, 0.3) if small else None
         self._bars = self.add_axes(3.8 if small else 4.1, 8.9, 0.45, 1.75 if small else 0.35)
 
-    def _toolbar(self) -> list[widgets.Widget]:
-        return [page.styled(control.row("Neurons on", self._boxes), "ticks")]
-
-    def follow(self, changed: set[str]) -> dict[str, Any]:
-        anew = changed & {"width", "seed", "data"}
-        return {f"neuron{j}": True for j in range(len(self._boxes)) if anew}
-
     def work(self) -> Iterator[float]:
         chosen = self.settings
-        if self._changed & {"width", "seed", "data"}:
+        if self.changed & NETWORK:
             model, self.X, self.y = lesson(chosen["data"], chosen["width"])
-            *_, self.trained = model.set_params(random_state=chosen["seed"]).staged_fit(
-                self.X, self.y
-            )
+            model.set_params(random_state=chosen["seed"])
+            *_, self.trained = model.staged_fit(self.X, self.y)
             self._whole = self.trained.network_
             for j, box in enumerate(self._boxes):
                 control.offer(box, j < chosen["width"])
         whole, neurons = self._whole, range(self._whole.sizes[-2])
         without = partial(interpret.ablate, whole, X=self.X, by=chosen["by"])
-        if self._changed & {"width", "seed", "data", "by"}:
+        if self.changed & {*NETWORK, "by"}:
             if len(neurons) <= MOST_PLAYERS:
                 self._worth = interpret.shapley(whole, self.X, self.y, by=chosen["by"])
             else:
@@ -97,7 +91,7 @@ class Ablation(Panel):
         neurons = range(len(worth))
         plots.neuron_bars(ax, worth)
         for j in off:
-            ax.patches[j].set_color(FAINT)
+            ax.patches[j].set_color(DIM)
         ax.set_ylabel("Shapley value" if len(worth) <= MOST_PLAYERS else "rise in loss if off")
         ax.set(xlim=(-0.5, len(worth) - 0.5), ylim=(1.1 * min(*worth, 0), 1.3 * max(*worth, 1e-9)))
         spots = {"bars": (ax, [(j - 0.5, j + 0.5, *ax.get_ylim()) for j in neurons])}
@@ -112,15 +106,9 @@ class Ablation(Panel):
             plots.neuron_maps(self._maps, values, title=title, labels=labels, **look)
             spots["maps"] = self._maps, [(j + 0.04, j + 0.96, 0, 0.92) for j in neurons]
         tips = [f"neuron {j}: {value:.3g}" for j, value in enumerate(worth)]
+        touch: Any = {"tips": tips, "links": neurons, "click": lambda j: {f"neuron{j}": j in off}}
         for name, (ax, boxes) in spots.items():
-            Spots(
-                ax,
-                name,
-                boxes=boxes,
-                tips=tips,
-                links=neurons,
-                click=lambda j: {f"neuron{j}": j in off},
-            )
+            Spots(ax, name, boxes=boxes, **touch)
         loss, whole = (net.loss(self.X, self.y) for net in (self.model, self._whole))
         if not off:
             return f"With every neuron on, the loss is <b>{loss:.3f}</b>."
@@ -132,14 +120,14 @@ class Ablation(Panel):
         if self.model.output == "identity" or y.ndim > 1:
             plots.predicted(ax, y, h)
             return
-        said = h.argmax(axis=1) if h.shape[1] > 1 else np.where(h[:, 0] >= 0.5, 1, min(y.min(), 0))
-        ax.title.set_text(f"{np.mean(said == y):.0%} right")
+        true, said = np.maximum(y, 0).astype(int), labels_of(h)  # a perceptron's −1 is class 0
+        ax.title.set_text(f"{percent(np.mean(said == true))} right")
         if self._maps:
             plots.boundary(ax, self.model, self.X, y, ax.get_title())
         else:
-            names = getattr(self.trained, "classes_", None)
-            true, said = (y, said) if names is None else (names[y.astype(int)], names[said])
-            plots.confusion(ax, true, said, stars=False)
+            numbers = [y.min(), 1] if h.shape[1] == 1 and y.min() < 0 else range(h.shape[1] + 1)
+            names = np.array(getattr(self.trained, "classes_", numbers))
+            plots.confusion(ax, names[true], names[said], stars=False)
 
     def recipe(self) -> str:
         chosen = self.settings

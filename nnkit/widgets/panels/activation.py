@@ -10,8 +10,8 @@ from ...activations import ACTIVATIONS, BUILT_IN
 from ...plots.colours import LINES, POSITIVE
 from ...plots.labels import literal, number
 from .. import controls as control
-from .._view.touch import Spots
 from ..panel import Panel
+from ..spots import Spots
 
 FACTS = {
     "sigmoid": "1 / (1 + e⁻ˢ), between 0 and 1",
@@ -55,7 +55,7 @@ class Activation(Panel):
         fact = FACTS[name] if theta is BUILT_IN.get(name) else f"{name}(s)"
         theta = theta if self.controls["alpha"].disabled else theta.with_alpha(alpha)
         value, slope, ax = float(theta(s)), float(theta.derivative(s)), self._ax
-        self._screen.keep(theta, lambda: self._draw_curves(theta))
+        self.keep(lambda: self._draw_curves(theta), until=theta)
         reach = np.array([-1.2, 1.2])
         ax.plot(s + reach, value + slope * reach, color=POSITIVE, linewidth=1.3)
         ax.plot(s, value, "o", color=POSITIVE, mec="white", ms=11)

@@ -1,6 +1,5 @@
 """A curve as the sum of its neurons."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,19 +10,18 @@ from ...datasets import CURVES, curve
 from ...estimators import NetworkRegressor
 from ...plots.learning import round_up
 from .. import controls as control
-from .._parts import curves
 from .._parts.captions import listing
-from .._parts.training import Data, Training
-from .._view.touch import Spots
-from ..panel import Panel
+from ..spots import Spots
+from ..training import Data, Training
 
 KNOTS = np.linspace(-3, 3, 41)
 
 
-class Approximation(Panel):
+class Approximation(Training):
     """`drawn` lists the target's heights at even steps from −3 to 3, in place of the `curve`."""
 
     hint = "Draw your own target in the middle picture. Drag along the loss curve."
+    clears = {"drawn": ["curve"]}
     starts = [
         {"width": [1, 2, 3, 4, 5, 8]},
         {"width": [5, 12], "seed": [0, 1, 2, 3, 4]},
@@ -39,19 +37,11 @@ class Approximation(Panel):
             "curve": control.choice("Curve", "wave", list(CURVES)),
             "activation": control.choice("Activation", "tanh", ["tanh", "sigmoid", "relu"]),
             "epochs": control.whole("Epochs", 400, 50, 3000, step=50),
+            "drawn": control.strokes("Drawn", "heights, left to right"),
         }
-        more = {"drawn": control.numbers("Drawn", "heights, left to right")}
-        super().__init__(controls, more=more, height=3.0)
+        super().__init__(controls, height=3.0)
         self._parts, self._sum = self.add_axes(0.45, 3.2), self.add_axes(3.75, 6.5)
         self._curves = self.add_axes(7.2, 8.75)
-        self._training = Training(self._prepare, controls["epochs"])
-        self._timeline = self._training.timeline
-
-    def follow(self, changed: set[str]) -> dict[str, Any]:
-        return {"drawn": ""} if "curve" in changed else {}
-
-    def work(self) -> Iterator[float]:
-        return self._training.work(self._changed)
 
     def _target(self) -> Data:
         name, heights = self.settings["curve"], control.rows(self.controls["drawn"])[:, 0]
@@ -62,37 +52,22 @@ class Approximation(Panel):
             code += ["y = np.interp(X[:, 0], np.linspace(-3, 3, len(drawn)), drawn)"]
         return Data((X, y), None, code)
 
-    def _prepare(self) -> tuple[NetworkRegressor, Data]:
+    def prepare(self) -> tuple[NetworkRegressor, Data]:
         chosen = self.settings
         settings = (chosen["width"],), chosen["activation"], "adam", chosen["learning_rate"], None
         return NetworkRegressor(*settings, random_state=chosen["seed"]), self._target()
 
     def _sketch(self, _: int, path: Array) -> dict[str, Any]:
-        X, y = self._target().train
+        X, y = self.train
         heights = control.rows(self.controls["drawn"])[:, 0]
         heights = heights if len(heights) == len(KNOTS) else np.interp(KNOTS, X[:, 0], y)
-        for x, height in control.along(path, 0.05):
+        for x, height in path:
             heights[abs(KNOTS - x).argmin()] = np.clip(height, -2, 2)
         return {"drawn": heights.round(2)}
 
-    @property
-    def train(self) -> tuple[Array, Array]:
-        return self._training.leg.data.train
-
-    test = None
-
-    @property
-    def model(self) -> NetworkRegressor:
-        """A copy of the estimator, fitted up to the epoch on show."""
-        self.wait()
-        return self._training.model()
-
     def draw(self) -> str:
-        (X, y), net = self.train, self._training.frame.network
+        (X, y), net = self.train, self.frame.network
         fitted = net(X)[:, 0]
-        self._screen.keep(
-            self._link.run, lambda: curves.whole_training(self._curves, self._training)
-        )
         plots.neuron_curves(self._parts, net, X[:, 0])
         reach = max(round_up(abs(self.frames[-1].network.weights[1][0, 1:]).max()), 2) * 1.1
         self._parts.set_ylim(-reach, reach)
@@ -100,13 +75,13 @@ class Approximation(Panel):
         plots.fitted_curve(self._sum, X[:, 0], y, fitted)
         self._sum.set_ylim(-2.2, 2.2)
         self._sum.title.set_text("their sum, on the pink target")
-        Spots(self._sum, "target", boxes=[(-3.1, 3.1, -2.2, 2.2)], drag=self._sketch)
-        curves.training_so_far(self._curves, self._training)
+        Spots(self._sum, "target", boxes=[(-3.1, 3.1, -2.2, 2.2)], drag=self._sketch, stroke=True)
+        self.draw_losses(self._curves)
         self._miss = f"{np.mean(abs(fitted - y)):.2f}"
-        return self._training.report(f"misses the curve by <b>{self._miss}</b> on average")
+        return self.report(f"misses the curve by <b>{self._miss}</b> on average")
 
     def recipe(self) -> str:
-        return listing(self._training.code(), "abs(model.predict(X) - y).mean()", self._miss)
+        return listing(self.training_code(), "abs(model.predict(X) - y).mean()", self._miss)
 
 
 def approximation(**settings: Any) -> Approximation:

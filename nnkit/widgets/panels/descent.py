@@ -15,27 +15,26 @@ from ...losses import binary_cross_entropy
 from ...network import Network
 from ...plots.colours import GREY
 from ...plots.labels import number
-from ...plots.learning import draw_surface, loss_surface, round_up
+from ...plots.learning import draw_surface, loss_surface
 from ...plots.plane import frame, shade
 from .. import controls as control
-from .._parts import curves
 from .._parts.captions import counted, listing
-from .._parts.timeline import Timeline
-from .._view.touch import Spots
-from ..panel import Panel
+from ..animated import Animated
+from ..spots import Spots
 
 LIMITS = (-4, 6, -6, 4)
-EXAMPLES, STEPS = 100, 60
+EXAMPLES = 100
 
 
 def _network(w: Array) -> Network:
     return Network([[[0, *w]]])
 
 
-class Descent(Panel):
+class Descent(Animated):
     """Logistic regression without a bias. `frames` holds w after each step, `best` the optimum."""
 
     hint = "Drag the starting point over the contours. Drag along the loss curve."
+    seconds, clears = 1 / 20, {"start": ["seed"]}
     starts = [
         {"learning_rate": [0.1, 0.316, 1, 1.58]},
         {"learning_rate": [3.16, 6.31, 7.94, 10, 20]},
@@ -50,29 +49,27 @@ class Descent(Panel):
             "seed": control.seed(),
         }
         super().__init__(controls, more={"start": control.numbers("Start", "w₁ w₂")}, height=3.2)
-        self._timeline = Timeline("step", self._history, lambda: STEPS, pace=1 / 20)
         self.X, self.y = points("overlap", n=EXAMPLES)
         self._surface = loss_surface(self._loss, LIMITS)
         self.best = minimize(self._loss, np.zeros(2)).x
         self._contours, self._plane = self.add_axes(0.6, 3.0), self.add_axes(3.55, 5.95)
         self._curve = self.add_axes(6.7, 8.8)
 
-    def follow(self, changed: set[str]) -> dict[str, Any]:
-        return {"start": ""} if "seed" in changed else {}
-
-    def _loss(self, w: Array) -> float:
-        return float(binary_cross_entropy((self.X @ w)[:, None], self.y[:, None]).mean())
+    def _loss(self, w: Array) -> Any:
+        """The loss of w, or of each of its rows."""
+        return binary_cross_entropy((w @ self.X.T)[..., None], self.y[:, None]).mean(axis=-1)
 
     def _path(self, eta: float) -> Iterator[Array]:
         rng, size = np.random.default_rng(self.settings["seed"]), self._size
         w = rng.uniform([-3.5, -3], [-1, 3.5])
         w = next(iter(control.rows(self.controls["start"], 2, most=1)), w)
+        whole = size == EXAMPLES  # which needs no shuffle
         while True:
-            for rows in rng.permutation(EXAMPLES).reshape(-1, size):
+            for rows in [slice(None)] if whole else rng.permutation(EXAMPLES).reshape(-1, size):
                 yield w
-                w = w - eta * (expit(self.X[rows] @ w) - self.y[rows]) @ self.X[rows] / size
+                w = w - eta / size * (expit(self.X[rows] @ w) - self.y[rows]) @ self.X[rows]
 
-    def _history(self) -> Iterator[Array]:
+    def history(self) -> Iterator[Array]:
         size = self.settings["batch_size"]
         self._size = EXAMPLES if size == "all" else size
         return self._path(self.settings["learning_rate"])
@@ -81,22 +78,23 @@ class Descent(Panel):
     def model(self) -> Network:
         """The network at the step on show."""
         self.wait()
-        return _network(self.frames[self.now])
+        return _network(self.frame)
 
     def draw(self) -> str:
-        self._screen.keep(self._link.run, self._draw_lasting)
-        path, lowest = np.array(self.frames[: self.now + 1]), self._loss(self.best)
+        self.keep(self._draw_lasting, until=True)
+        self._losses, lowest = self._loss(np.array(self.frames)), self._loss(self.best)
+        path = np.array(self.frames[: self.now + 1])
         plots.descent_path(self._contours, path, self.best)
         self._contours.title.set_text("the weights (★ is best)")
         shade(self._plane, _network(path[-1]))
         self._plane.title.set_text(f"their boundary at step {self.now}")
-        curves.so_far(self._curve, {"loss": self._losses}, self.now)
+        self.curve(self._curve, {"loss": self._losses.tolist()})
         self._curve.title.set_text(f"loss {self._losses[self.now]:.3f} (best {lowest:.3f})")
         return (
             f"After {counted(self.now, 'step')} with η = {self.settings['learning_rate']:g}, each "
             f"on {self._size} of the {EXAMPLES} points, w = ({', '.join(map(number, path[-1]))}) "
             f"and the loss is {self._losses[self.now]:.3f}. "
-            + (self._verdict(lowest) if self.now >= STEPS else "")
+            + (self._verdict(lowest) if self.now >= self.length else "")
         )
 
     def _draw_lasting(self) -> None:
@@ -107,10 +105,6 @@ class Descent(Panel):
         Spots(self._contours, "contours", boxes=[LIMITS], drag=start_at)
         frame(self._plane)
         plots.points(self._plane, self.X, self.y)
-        self._losses = [self._loss(w) for w in self.frames]
-        curves.whole_run(
-            self._curve, {"loss": self._losses}, "step", (0, round_up(max(self._losses)))
-        )
         self._curve.axhline(self._loss(self.best), color=GREY, linewidth=0.8, linestyle=":")
 
     def _verdict(self, lowest: float) -> str:
@@ -119,11 +113,9 @@ class Descent(Panel):
         if np.mean(self._losses[last]) < lowest + 0.0005:
             return "<b>It has reached the floor.</b>"
         paths = (islice(self._path(factor * eta), last.start, last.stop) for factor in (0.5, 2))
-        slower, faster = (np.mean([self._loss(w) for w in path]) for path in paths)
-        if (
-            faster < min(slower, np.mean(self._losses[last]))
-            and self._losses[0] > max(self._losses[1:]) - 0.1
-        ):
+        slower, faster = (self._loss(np.array([*path])).mean() for path in paths)
+        never_rose = max(self._losses) < self._losses[0] + 0.1
+        if never_rose and faster < min(slower, np.mean(self._losses[last])):
             return "<b>Still on its way down:</b> a larger learning rate would get there sooner."
         if self._size < EXAMPLES:
             return "<b>It jitters,</b> as each batch pulls its own way. A smaller η calms it."
@@ -142,7 +134,7 @@ class Descent(Panel):
             f"order = np.concatenate([rng.permutation({EXAMPLES}) for _ in range({self.now + 1})])",
             f"for rows in order.reshape(-1, {self._size})[:{self.now}]:",
             "    G = model.gradients(X[rows], y[rows])[0]",
-            f"    model.weights[0][:, 1:] -= {chosen['learning_rate']:g} * G[:, 1:]  # no bias",
+            f"    model.weights[0][:, 1:] -= {chosen['learning_rate']} * G[:, 1:]  # no bias",
         ]
         return listing(lines, "model.loss(X, y)", f"{self._losses[self.now]:.3f}")
 

@@ -3,7 +3,6 @@
 from html import escape
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
 
 from ... import plots
@@ -13,8 +12,8 @@ from ...plots.labels import number, short, shorten
 from ...plots.numbered import draw_worked
 from .. import controls as control
 from .._parts.captions import counted, listing
-from .._view.touch import Spots
 from ..panel import Panel
+from ..spots import Spots
 
 ROWS = 16  # of a longer truth table, the block with the chosen row is shown
 MOST_NODES = 150
@@ -37,17 +36,13 @@ class Formula(Panel):
     ]
 
     def __init__(self) -> None:
-        super().__init__({"formula": control.text("Formula", "(a and not b) or c")}, height=3.6)
         self._boxes = [control.tick("", i == 0) for i in range(MOST_VARIABLES)]
-        self.controls |= {f"input{i}": box for i, box in enumerate(self._boxes, 1)}
-        self._diagram, self._table = (
-            self.add_axes(0.05, 6.7, 0.05, 0.1),
-            self.add_axes(6.9, 8.95, 0.1),
-        )
+        ticks = "True inputs", {f"input{i}": box for i, box in enumerate(self._boxes, 1)}
+        typed = control.text("Formula", "(a and not b) or c")
+        super().__init__({"formula": typed}, ticks=ticks, height=3.6)
+        self._diagram = self.add_axes(0.05, 6.7, 0.05, 0.1)
+        self._table = self.add_axes(6.9, 8.95, 0.1)
         self._read()
-
-    def _toolbar(self) -> list[widgets.Widget]:
-        return [control.row("True inputs", self._boxes)]
 
     def _read(self) -> None:
         try:  # half-typed formulas come with every key, so keep the last good picture meanwhile
@@ -81,9 +76,8 @@ class Formula(Panel):
         self._table.set_title("truth table" if len(X) <= ROWS else f"{ROWS} of {len(X):,} rows")
         self._x, self._answer = x, number(table[row % ROWS, -1], "+.0f")
         answer = "true (+1)" if table[row % ROWS, -1] > 0 else "false (−1)"
-        size = (
-            f"{counted(sum(net.sizes[1:]), 'perceptron')} in {counted(len(net.weights), 'layer')}"
-        )
+        perceptrons = counted(sum(net.sizes[1:]), "perceptron")
+        size = f"{perceptrons} in {counted(len(net.weights), 'layer')}"
         return self._typo or f"For these inputs it is <b>{answer}</b>, says a network of {size}."
 
     def _draw_signals(self, net: Circuit, x: Any) -> None:
@@ -94,13 +88,10 @@ class Formula(Panel):
             return
         signals = [s[0] for s in net.forward([x]).signals]
         roomy = max(net.sizes) <= 3 and len(net.weights) <= 4
-        inside = [[number(value, "+.0f") for value in x]] + [
-            [
-                f"{shorten(gate, 8)}\ns = {short(s)}" if roomy else shorten(gate, 8)
-                for gate, s in zip(gates, layer)
-            ]
-            for gates, layer in zip(net.gates, signals)
-        ]
+        inside = [[number(value, "+.0f") for value in x]]
+        for gates, layer in zip(net.gates, signals):
+            sums = [f"\ns = {short(s)}" if roomy else "" for s in layer]
+            inside.append([shorten(gate, 8) + written for gate, written in zip(gates, sums)])
         values = [x, *map(net.theta, signals)]
         layout = draw_worked(self._diagram, net, net.variables, inside, values)
         boxes, gates = layout.boxes, [gate for layer in net.gates for gate in layer]

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from ... import plots
+from ..._support.arrays import Array
 from ...boolean import compile_formula
 from ...network import Network
+from ...plots.labels import percent
 from ...plots.plane import frame, grid
 from .. import controls as control
 from .._parts.captions import listing
@@ -52,11 +54,8 @@ class Gates(Panel):
             "shift2": control.real("Shift h₂", 0, -3, 3, 0.1),
         }
         super().__init__(controls, height=3.4)
-        self._inputs = [
-            self.add_axes(0.05, 1.5, *margins) for margins in [(1.75, 0.22), (0.05, 1.92)]
-        ]
+        self._inputs = self.add_axes(0.05, 1.5, 1.75, 0.22), self.add_axes(0.05, 1.5, 0.05, 1.92)
         self._diagram, self._result = self.add_axes(1.5, 6.6, 0.05, 0.05), self.add_axes(6.95, 8.95)
-
         for ax in (*self._inputs, self._result):
             frame(ax)
         for ax in self._inputs:
@@ -74,19 +73,23 @@ class Gates(Panel):
     def draw(self) -> str:
         chosen, net = self.settings, self.model
         gate = compile_formula(chosen["gate"])
-        for n, ax, w, name in zip((1, 2), self._inputs, net.weights[0], ("h₁", "h₂")):
-            cells(ax, w[None], Network([[w]], output="sign"))
-            turn, shift = np.radians(chosen[f"turn{n}"]), chosen[f"shift{n}"]
-            line_and_arrow(ax, f"h{n}", turn, shift, partial(_moved, n))
-            ax.title.set_text(name)
+        for n, w in enumerate(net.weights[0], 1):
+            turn, shift = chosen[f"turn{n}"], chosen[f"shift{n}"]
+            self.keep(partial(self._draw_input, n, w, turn, shift), until=(turn, shift))
+            self._inputs[n - 1].title.set_text(f"h{'₁₂'[n - 1]}")
         plots.worked(self._diagram, net, inside=[["x₁", "x₂"], ["h₁", "h₂"], *gate.gates])
         cells(self._result, net.weights[0], net)
         self._result.title.set_text(self.controls["gate"].label)
-        self._blue = f"{np.mean(net(grid(50)) > 0):.0%}"
+        self._blue = percent((net(grid(50)) > 0).mean())
         return (
             f"Blue is +1, and covers <b>{self._blue}</b> of the square. One layer draws the two "
             f"lines, and the gate takes {len(gate.weights)} more."
         )
+
+    def _draw_input(self, n: int, w: Array, turn: float, shift: float) -> None:
+        ax = self._inputs[n - 1]
+        cells(ax, w[None], Network([[w]], output="sign"))
+        line_and_arrow(ax, f"h{n}", np.radians(turn), shift, partial(_moved, n))
 
     def recipe(self) -> str:
         rows = "".join(f"    {W.tolist()},\n" for W in self.model.weights)

@@ -17,8 +17,8 @@ from ...plots.colours import tint
 from ...plots.embedding import flatten
 from ...plots.labels import literal
 from .. import controls as control
-from .._view.touch import Spots
 from ..panel import Panel
+from ..spots import Spots
 
 ON_THE_MAP = 2000  # the commonest words; a rare word's embedding is mostly its random start
 
@@ -32,20 +32,13 @@ def counted_reviews() -> tuple[Pipeline, Matrix, ArrayLike]:
 class Neighbours(Panel):
     hint = "Hover over a dot for its word. Click a dot or a word in the list to go there."
     caption_lines = 1
-    starts = [
-        {"word": "delicious"},
-        {"word": ["terrible", "okay"]},
-        {"when": ["after", "before"]},
-    ]
+    starts = [{"word": "delicious"}, {"word": ["terrible", "okay"]}, {"when": ["after", "before"]}]
 
     def __init__(self, model: Pipeline, X: Matrix, y: ArrayLike) -> None:
-        controls = {
-            "word": control.text("Word", "delicious", columns=1),
-            "when": control.choice(
-                "Weights", "after", {f"{w} training": w for w in ("after", "before")}
-            ),
-        }
-        super().__init__(controls, height=3.7)
+        word = control.text("Word", "delicious", columns=1)
+        whens = {"after training": "after", "before training": "before"}
+        when = control.choice("Weights", "after", whens)
+        super().__init__({"word": word, "when": when}, height=3.7)
         model = text_pipeline(model)
         self.model, self._words = model, interpret.word_statistics(model, X, y)
         self._common = self._words["reviews"].nlargest(ON_THE_MAP).index
@@ -71,13 +64,10 @@ class Neighbours(Panel):
         for row, name in enumerate(near):
             self._list.text(-0.03, row, literal(name[:15]), ha="right", va="center")
             self._list.text(1.02, row, f"{near[name]:.2f}", va="center", fontsize=9)
-        self._list.set(
-            xlim=(0, 1), ylim=(11.6, -0.6), yticks=[], xlabel="cosine", title="nearest words"
-        )
-        names, places = list(vectors.index), flatten(vectors, ratings[vectors.index])
-        Spots(
-            self._map, "map", points=places, reach=5, tips=names, click=lambda k: {"word": names[k]}
-        )
+        self._list.set(xlim=(0, 1), ylim=(11.6, -0.6), yticks=[], xlabel="cosine")
+        self._list.title.set_text("nearest words")
+        names, xy = list(vectors.index), flatten(vectors, ratings[vectors.index])
+        Spots(self._map, "map", points=xy, reach=5, tips=names, click=lambda k: {"word": names[k]})
         rows = [(-0.6, 1.2, row - 0.5, row + 0.5) for row in range(len(near))]
         Spots(self._list, "list", boxes=rows, click=lambda k: {"word": list(near)[k]})
         if not known:

@@ -12,30 +12,25 @@ from ...network import Network, with_ones
 from ...plots.colours import INK
 from ...plots.labels import number
 from .. import controls as control
-from .._parts import curves
 from .._parts.captions import counted
 from .._parts.handles import cells, line_and_arrow
-from .._parts.timeline import Timeline
-from ..panel import Panel
+from ..animated import Animated
 
 
-class Perceptron(Panel):
+class Perceptron(Animated):
     """`frames` holds the weights after each correction, and the point that they get wrong next."""
 
     hint = "Drag the line or the arrow's ring to start from there. Drag along the curve."
+    seconds, clears = 0.4, {"start": ["seed"]}
     starts = [{"step": 0}, {"seed": [0, 1, 2], "step": 0}, {"data": "xor", "step": 0}]
 
     def __init__(self) -> None:
         data = control.choice("Data", "separable", ["separable", "xor"])
         start = control.numbers("Start", "w₀ w₁ w₂")
         super().__init__({"data": data, "seed": control.seed(), "start": start}, height=3.2)
-        self._timeline = Timeline("step", self._history, lambda: 60, pace=0.4)
         self._plane, self._errors = self.add_axes(1.0, 3.6), self.add_axes(4.9, 8.4)
 
-    def follow(self, changed: set[str]) -> dict[str, Any]:
-        return {"start": ""} if "seed" in changed else {}
-
-    def _history(self) -> Iterator[tuple[Array, int | None, int]]:
+    def history(self) -> Iterator[tuple[Array, int | None, int]]:
         self.X, labels = points(self.settings["data"], n=40, noise=0)
         self.y, X1 = 2 * labels - 1, with_ones(self.X)
         rng = np.random.default_rng(self.settings["seed"])
@@ -47,22 +42,18 @@ class Perceptron(Panel):
         yield w, None, 0
 
     def draw(self) -> str:
-        w, culprit, wrong = self.frames[self.now]
-        length, mistakes = max(np.hypot(*w[1:]), 1e-9), {"wrong": [f[2] for f in self.frames]}
+        w, culprit, wrong = self.frame
+        turn, length = np.arctan2(w[2], w[1]), np.hypot(*w[1:]) or 1e-9
 
         def start_from(turn: float, shift: float) -> dict[str, Any]:
             moved = max(length, 1) * np.array([-shift, np.cos(turn), np.sin(turn)])
             return {"start": [moved.round(2)], "step": 0}
 
-        def draw_lasting() -> None:
-            plots.points(self._plane, self.X, self.y, size=34)
-            curves.whole_run(self._errors, mistakes, "step", (0, 40))
-
-        self._screen.keep(self._link.run, draw_lasting)
+        self.keep(lambda: plots.points(self._plane, self.X, self.y, size=34), self.settings["data"])
         cells(self._plane, w[None], Network([[w]], output="sign"))
-        line_and_arrow(self._plane, "w", np.arctan2(w[2], w[1]), -w[0] / length, start_from)
+        line_and_arrow(self._plane, "w", turn, -w[0] / length, start_from)
         self._plane.title.set_text(f"w₀, w₁, w₂ = ({', '.join(number(v, '.1f') for v in w)})")
-        curves.so_far(self._errors, mistakes, self.now)
+        self.curve(self._errors, {"wrong": [frame[2] for frame in self.frames]}, (0, 40))
         self._errors.title.set_text("points on the wrong side")
         if culprit is None:
             return f"<b>Settled</b> after {counted(self.now, 'correction')}: no mistake is left."

@@ -11,9 +11,8 @@ from ...plots.diagram import segments
 from ...plots.labels import number, short
 from ...plots.numbered import draw_worked
 from .. import controls as control
-from .._parts.timeline import Timeline
-from .._view.touch import Spots
-from ..panel import Panel
+from ..animated import Animated
+from ..spots import Spots
 
 # The steps, in order. The first six are the forward pass.
 INPUT, S1, O1, S2, O2, LOSS, DELTA2, G2, DELTA1, G1 = range(10)
@@ -53,14 +52,14 @@ def _product(*factors: float) -> str:
     return _sum(" × ".join(["{}"] * len(factors)), lambda *v: np.prod(v), *factors)
 
 
-class Propagation(Panel):
+class Backprop(Animated):
     """`model` is the network; seed 0 is the one in the notebook."""
 
     hint = "Hover over a node or a line for its arithmetic."
-    caption_lines = 3
+    caption_lines, length, seconds = 3, G1, 1.5
     starts = [{}, {"x1": [1, 0]}, {"activation": "relu", "x1": [1, -1]}]
 
-    def __init__(self, last: int) -> None:
+    def __init__(self) -> None:
         controls = {
             "x1": control.real("x₁", 1, -3, 3, 0.5),
             "x2": control.real("x₂", 2, -3, 3, 0.5),
@@ -69,20 +68,24 @@ class Propagation(Panel):
             "seed": control.seed(),
         }
         super().__init__(controls, height=3.5)
-        self._timeline = Timeline("step", self._history, lambda: last, pace=1.5, keeps_place=True)
-        self._last, self._ax = last, self.add_axes(0.05, 8.5, 0.05, 0.05)
+        self._ax = self.add_axes(0.05, 8.5, 0.05, 0.05)
 
     @property
     def model(self) -> Network:
         chosen = self.settings
         weights: Any = [[[0.1, 0.6, -0.2], [-0.3, 0.4, 0.5]], [[0.2, 0.7, -0.9]]]
         if chosen["seed"]:
-            weights = [
-                W.round(1) + 0 for W in Network.random([2, 2, 1], seed=chosen["seed"]).weights
-            ]
+            drawn = Network.random([2, 2, 1], seed=chosen["seed"])
+            weights = [W.round(1) + 0 for W in drawn.weights]
         return Network(weights, chosen["activation"])
 
-    def _history(self) -> Iterator[str]:
+    def work(self) -> Iterator[float]:
+        """A change of the numbers leaves the step where it is."""
+        step = self.now
+        yield from super().work()
+        self.timeline.now = step
+
+    def history(self) -> Iterator[str]:
         """Each step's arithmetic, in words and numbers."""
         net, chosen = self.model, self.settings
         o0, y, (W1, W2) = np.array([1, chosen["x1"], chosen["x2"]]), chosen["y"], net.weights
@@ -90,10 +93,8 @@ class Propagation(Panel):
         o1 = np.r_[1, net.theta(s1)]
         h = expit(s2 := W2 @ o1)
         d1, d2 = backward(net.weights, net.theta, [s1, s2], h - y)
-        self._numbers, self._gradients = (
-            [(s1, s2), (o0, o1, h), (d1, d2)],
-            [np.outer(d1, o0), np.outer(d2, o1)],
-        )
+        self._numbers = (s1, s2), (o0, o1, h), (d1, d2)
+        self._gradients = np.outer(d1, o0), np.outer(d2, o1)
         self._loss, slopes = -np.log(h[0] if y else 1 - h[0]), net.theta.derivative(s1)
         loss = ("−ln({})", lambda p: -np.log(p)) if y else ("−ln(1 − {})", lambda p: -np.log1p(-p))
         self._sums = sums = {
@@ -108,12 +109,10 @@ class Propagation(Panel):
             DELTA1: [_product(slope, w, d2[0]) for slope, w in zip(slopes, W2[0, 1:])],
             G1: [_product(d, o) for d in d1 for o in o0],
         }
-        for step, heading in enumerate(HEADINGS[: self._last + 1]):
-            each = 3 if step in (G1, G2) else 1
-            rows = [
-                ", &ensp;".join(sums[step][at : at + each])
-                for at in range(0, len(sums[step]), each)
-            ]
+        for step, heading in enumerate(HEADINGS[: self.length + 1]):
+            rows = sums[step]
+            if step in (G1, G2):  # three to a line
+                rows = [", &ensp;".join(rows[at : at + 3]) for at in range(0, len(rows), 3)]
             yield "<br>".join([heading.replace("{y}", str(y)), *rows])
 
     def _touch(self, layout: Any) -> None:
@@ -158,19 +157,20 @@ class Propagation(Panel):
                 below[l] = [f"δ = {short(d)}" for d in deltas]
         gradients = [G if self.now >= step else None for G, step in zip(self._gradients, (G1, G2))]
         values = [o0[1:], o1[1:], 2 * h - 1][: 1 + (self.now >= O1) + (self.now >= O2)]
-        self._touch(
-            draw_worked(self._ax, self.model, ["x₁", "x₂"], inside, values, below, gradients)
-        )
-        return self.frames[self.now]
+        layout = draw_worked(self._ax, self.model, ["x₁", "x₂"], inside, values, below, gradients)
+        self._touch(layout)
+        return self.frame
 
 
-def forward(**settings: Any) -> Propagation:
+class Forward(Backprop):
+    length, starts = LOSS, [{"step": 0}]
+
+
+def forward(**settings: Any) -> Forward:
     """Step through forward propagation, from the inputs to the loss."""
-    panel = Propagation(LOSS)
-    panel.starts = [{"step": 0}]
-    return panel.start(**settings)
+    return Forward().start(**settings)
 
 
-def backprop(**settings: Any) -> Propagation:
+def backprop(**settings: Any) -> Backprop:
     """Step through the forward pass and then back again, to every weight's gradient."""
-    return Propagation(G1).start(**settings)
+    return Backprop().start(**settings)

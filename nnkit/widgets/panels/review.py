@@ -14,8 +14,8 @@ from ...plots.labels import are_stars, label_name, literal, number
 from ...plots.words import largest_shares
 from .. import controls as control
 from .._parts.typed import KEY, Typed
-from .._view.touch import Spots
 from ..panel import Panel
+from ..spots import Spots
 
 EXAMPLE = "Amazing soup! Our waiter was slow, but I love the zorblax pie."
 
@@ -25,6 +25,7 @@ class Review(Panel):
 
     hint = "Click a word, in the chart or under it, to take it out or put it back."
     caption_lines = 4
+    clears = {"without": ["review"]}
     starts = [
         {"review": ["good, not bad", "bad, not good"]},
         {"review": ["great", "great great great"]},
@@ -44,13 +45,8 @@ class Review(Panel):
         offered = {"the prediction": "predicted"} | labels
         rating = control.choice("Explain", 5 if "5★" in labels else "predicted", offered)
         review, without = self._typed.controls.values()
-        super().__init__(
-            {"review": review, "rating": rating}, more={"without": without}, height=3.3
-        )
+        super().__init__({"review": review, "rating": rating}, more={"without": without})
         self._bars, self._shares = self.add_axes(0.7, 3.0), self.add_axes(4.6, 8.85)
-
-    def follow(self, changed: set[str]) -> dict[str, Any]:
-        return {"without": ""} if "review" in changed else {}
 
     def explain(self, review: str) -> interpret.WordShares:
         return self._explainer(self.model, review)

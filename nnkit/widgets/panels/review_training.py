@@ -1,6 +1,5 @@
 """The lecture's network on reviews, epoch by epoch."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,11 +10,10 @@ from ... import text
 from ..._support.arrays import Matrix
 from ..._support.sparse import some_rows
 from ...estimators import NetworkClassifier
+from ...plots.labels import percent
 from .. import controls as control
-from .._parts import curves
 from .._parts.captions import listing
-from .._parts.training import Data, Training
-from ..panel import Panel
+from ..training import Data, Training
 from .neighbours import counted_reviews
 
 LOADING = [
@@ -24,12 +22,13 @@ LOADING = [
 ]
 
 
-class ReviewTraining(Panel):
+class ReviewTraining(Training):
     """Trains on nine tenths of the reviews that it is given, and validates on the rest."""
 
     hint = "Hover over the curves for their values, and drag along them."
     starts = [{"learning_rate": [0.01, 0.1]}, {"width": [32, 8, 1]}, {"seed": [0, 1, 2]}]
-    _first_slice = 0  # an epoch is slow, so show the start at once
+    held_out, seconds = "validation", 0.2
+    patience = 0  # an epoch is slow, so show the start at once
 
     def __init__(self, X: Matrix, y: ArrayLike, loading: list[str]) -> None:
         X, y = X.tocsr() if sparse.issparse(X) else np.asarray(X), np.asarray(y)
@@ -42,14 +41,11 @@ class ReviewTraining(Panel):
         super().__init__(controls, height=3.0)
         cut, self._given = len(y) * 9 // 10, "" if loading else "X, y"
         view = type(X)(some_rows(X, slice(0, cut))) if sparse.issparse(X) else X[:cut]  # no copy
-        self.train, self.test = (view, y[:cut]), (X[cut:], y[cut:])
         split = f"X, y, X_test, y_test = X[:{cut}], y[:{cut}], X[{cut}:], y[{cut}:]"
-        self._data = Data(self.train, self.test, [*loading, split])
+        self._data = Data((view, y[:cut]), (X[cut:], y[cut:]), [*loading, split])
         self._curves, self._accuracy = self.add_axes(0.7, 4.2), self.add_axes(5.2, 8.7)
-        self._training = Training(self._prepare, controls["epochs"], pace=0.2)
-        self._timeline = self._training.timeline
 
-    def _prepare(self) -> tuple[NetworkClassifier, Data]:
+    def prepare(self) -> tuple[NetworkClassifier, Data]:
         chosen = self.settings
         return text.network_model()[-1].set_params(
             hidden=(chosen["width"],),
@@ -58,35 +54,23 @@ class ReviewTraining(Panel):
             validation_fraction=0.0,
         ), self._data
 
-    def work(self) -> Iterator[float]:
-        return self._training.work(self._changed)
-
-    @property
-    def model(self) -> NetworkClassifier:
-        """A copy of the estimator, fitted up to the epoch on show."""
-        self.wait()
-        return self._training.model()
-
     def draw(self) -> str:
-        training, now = self._training, self.now
-        curves.whole_training(self._curves, training, "validation")
-        curves.training_so_far(self._curves, training, "validation")
-        _, _, losses, held, train = zip(*self.frames)
+        self.draw_losses(self._curves)
+        now, (_, _, losses, held, train) = self.now, zip(*self.frames)
         series = {"train": train, "validation": held}
         floor = np.floor(10 * min(held[1:] or held)) / 10  # epoch 0 would squash the rest
-        curves.whole_run(self._accuracy, series, "epoch", (floor, 1), ".1%", training.timeline.goal)
-        curves.so_far(self._accuracy, series, now)
-        self._score, best = f"{held[now]:.1%}", int(np.argmax(held[: now + 1]))
+        self.curve(self._accuracy, series, (floor, 1), ".1%")
+        self._score, best = percent(held[now], 1), int(np.argmax(held[: now + 1]))
         self._accuracy.title.set_text(f"accuracy: {self._score} on validation")
         risen = losses[now] > 1.02 * min(losses[: now + 1])
-        return training.report(
+        return self.report(
             f"gets <b>{self._score}</b> of the validation reviews right (its best was "
-            f"{held[best]:.1%}, at epoch {best})",
+            f"{percent(held[best], 1)}, at epoch {best})",
             "The validation loss is above its lowest." if risen else "",
         )
 
     def recipe(self) -> str:
-        lines = self._training.code()
+        lines = self.training_code()
         if self._given:
             lines.insert(0, "# X and y are those that the panel was given.")
         return listing(lines, "model.score(X_test, y_test)", self._score, self._given)

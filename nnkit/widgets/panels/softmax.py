@@ -1,24 +1,26 @@
 """Softmax regression by hand: move the weights, and see regions, probabilities and NLL."""
 
+from functools import partial
 from itertools import combinations
 from typing import Any
 
 import numpy as np
+from matplotlib.collections import LineCollection
 
 from ... import plots
 from ..._support.arrays import Array
 from ...datasets import points
 from ...estimators import SoftmaxRegression
-from ...losses import cross_entropy
+from ...losses import cross_entropy, labels_of
 from ...network import Network
 from ...plots.colours import CLASSES, GREY
 from ...plots.labels import number
-from ...plots.plane import REACH, frame, shade
+from ...plots.plane import REACH, shade
 from .. import controls as control
 from .._parts.captions import listing
 from .._parts.handles import arrow
-from .._view.touch import Spots
 from ..panel import Panel
+from ..spots import Spots
 
 NAMES = ["orange", "blue", "green"]
 PARTS = {"b": "b", "w1": "w₁", "w2": "w₂"}
@@ -57,12 +59,10 @@ class Softmax(Panel):
             for name, row in zip(NAMES, START)
             for (part, label), value in zip(PARTS.items(), row)
         }
-        probe = {
-            "x1": control.real("Cross x₁", 0.5, -3, 3, 0.1),
-            "x2": control.real("Cross x₂", 1.0, -3, 3, 0.1),
-        }
-        probe["scale"] = control.real("Scale all by", 1, 0, 10, 0.25)
-        super().__init__(sliders | probe, height=3.2)
+        sliders["x1"] = control.real("Cross x₁", 0.5, -3, 3, 0.1)
+        sliders["x2"] = control.real("Cross x₂", 1.0, -3, 3, 0.1)
+        sliders["scale"] = control.real("Scale all by", 1, 0, 10, 0.25)
+        super().__init__(sliders, height=3.2)
         self.X, self.y = points("three", n=90, noise=0.6)
         best = SoftmaxRegression(C=np.inf).fit(self.X, self.y)
         self.best_nll = best.network_.loss(self.X, self.y) * len(self.y)
@@ -77,10 +77,6 @@ class Softmax(Panel):
         chosen = self.settings
         return np.array([[chosen[f"{name}_{part}"] for part in PARTS] for name in NAMES])
 
-    def _draw_points(self) -> None:
-        frame(self._plane)
-        plots.points(self._plane, self.X, self.y, size=16)
-
     def _draw_handles(self, x: list[float]) -> None:
         ax, W = self._plane, self._weights()
 
@@ -94,22 +90,20 @@ class Softmax(Panel):
             room = max(LONGEST - np.hypot(*xy[-1]), 1)
             return dict(zip([f"{NAMES[k]}_w1", f"{NAMES[k]}_w2"], 1.5 * xy[-1] / room))
 
-        self._points = Spots(ax, "points", points=self.X, reach=4, links=range(len(self.X)))
         Spots(ax, "boundaries", lines=[_boundary(W, *pair) for pair in PAIRS], drag=shift)
         heads = LONGEST * W[:, 1:] / (np.hypot(*W[:, 1:].T)[:, None] + 1.5)
         for head, colour in zip(heads, CLASSES):
-            arrow(ax, head, colour)
+            self.keep(partial(arrow, ax, head, colour), until=head.tolist())
         tips = [f"{name}'s w = ({number(w[1])}, {number(w[2])})" for name, w in zip(NAMES, W)]
         Spots(ax, "arrows", points=heads, reach=10, tips=tips, drag=point)
-        plots.probe(ax, x)
+        self.keep(partial(plots.probe, ax, x), until=x)
         Spots(ax, "cross", points=[x], drag=lambda _, xy: dict(zip(["x1", "x2"], xy[-1])))
 
     def draw(self) -> str:
         net, x = self.model, [self.settings["x1"], self.settings["x2"]]
-        right = net(self.X).argmax(axis=1) == self.y
-        self._screen.keep("points", self._draw_points)
+        right = labels_of(net(self.X)) == self.y
+        self.keep(lambda: plots.points(self._plane, self.X, self.y, size=16), until=True)
         shade(self._plane, net)
-        self._draw_handles(x)
         self._plane.title.set_text(f"{right.sum()} of {len(right)} right")
         plots.probabilities(self._bars, net([x])[0], NAMES, CLASSES[:3])
         self._bars.title.set_text("P(y | x) at the cross")
@@ -117,22 +111,28 @@ class Softmax(Panel):
         order = np.argsort(self.y, kind="stable")
         colours = [CLASSES[k] for k in self.y[order]]
         tips = [f"{NAMES[k]} adds {term:.2f}" for k, term in zip(self.y[order], terms[order])]
+        Spots(self._plane, "points", points=self.X[order], reach=4, tips=tips, links=order)
+        self._draw_handles(x)
         bars = [(k - 0.5, k + 0.5, 0, term + 0.3) for k, term in enumerate(terms[order])]
         Spots(self._terms, "terms", boxes=bars, tips=tips, links=order)
-        tips = [f"{NAMES[k]} adds {term:.2f}" for k, term in zip(self.y, terms)]
-        self._points.tips, self._nll = tips, f"{terms.sum():.1f}"
-        self._terms.vlines(np.arange(len(order)), 0, terms[order], colours, linewidth=1.6)
-        self._terms.axhline(np.log(3), color=GREY, linewidth=0.8, linestyle=":")
+        self._nll = f"{terms.sum():.1f}"
+        stalks = [[(k, 0), (k, term)] for k, term in enumerate(terms[order])]
+        self._terms.add_collection(LineCollection(stalks, colors=colours, lw=1.6), autolim=False)
         top = 5 * np.ceil(terms.max() / 4.4)
-        self._terms.text(len(order), 0.93 * top, "···· a blind guess", ha="right", color=GREY)
-        self._terms.set(xlim=(-1, len(order)), ylim=(0, top), xticks=[])
-        self._terms.set(xlabel="one bar for each point", ylabel="−log P(true class)")
-        self._terms.title.set_text(f"NLL = their sum = {terms.sum():.1f}")
+        self.keep(partial(self._frame_terms, top), until=top)
+        self._terms.title.set_text(f"NLL = their sum = {self._nll}")
         scores = ", ".join(f"{name} {number(s)}" for name, s in zip(NAMES, net.scores([x])[0]))
         return (
-            f"The scores at the cross are {scores}. Your NLL is <b>{terms.sum():.1f}</b>; "
+            f"The scores at the cross are {scores}. Your NLL is <b>{self._nll}</b>; "
             f"the best that any weights can do is {self.best_nll:.1f}."
         )
+
+    def _frame_terms(self, top: float) -> None:
+        ax, count = self._terms, len(self.y)
+        ax.axhline(np.log(3), color=GREY, linewidth=0.8, linestyle=":")
+        ax.text(count, 0.93 * top, "···· a blind guess", ha="right", color=GREY)
+        ax.set(xlim=(-1, count), ylim=(0, top), xticks=[])
+        ax.set(xlabel="one bar for each point", ylabel="−log P(true class)")
 
     def recipe(self) -> str:
         lines = ["X, y = nnkit.datasets.points('three', n=90, noise=0.6)"]

@@ -11,22 +11,20 @@ from ..._support.arrays import Array
 from ...optimizers import Adam
 from ...plots.colours import CLASSES, INK, signed
 from ...plots.labels import number
-from ...plots.learning import round_up
 from .. import controls as control
-from .._parts import curves
 from .._parts.captions import counted
-from .._parts.timeline import Timeline
-from .._view.touch import Spots
-from ..panel import Panel
+from ..animated import Animated
+from ..spots import Spots
 
-FEATURES, EXAMPLES, ROUNDS, STEPS = 5, 1000, 60, 10  # a round is so many steps
+FEATURES, EXAMPLES, STEPS = 5, 1000, 10  # a round is so many steps
 IMPORTANCE = 0.9 ** np.arange(FEATURES)
 
 
-class Superposition(Panel):
+class Superposition(Animated):
     """`frames` holds W, b and the loss after every ten steps."""
 
     hint = "Hover over an arrow or a square. Drag along the loss curve."
+    clock, seconds = "round", 1 / 30
     starts = [
         {"sparsity": [0, 0.5, 0.9]},
         {"sparsity": 0.9, "seed": [0, 1, 2]},
@@ -41,35 +39,28 @@ class Superposition(Panel):
             "learning_rate": control.learning_rate(0.0316, high=1),
         }
         super().__init__(controls, height=3.1)
-        self._timeline = Timeline("round", self._history, lambda: ROUNDS, pace=1 / 30)
         self._plane, self._overlaps = self.add_axes(0.6, 2.95), self.add_axes(3.8, 6.1)
         self._curve = self.add_axes(6.95, 8.8)
 
-    def _history(self) -> Iterator[tuple[Array, Array, float]]:
+    def history(self) -> Iterator[tuple[Array, Array, float]]:
         chosen = self.settings
         rng, shape = np.random.default_rng(chosen["seed"]), (EXAMPLES, FEATURES)
         X = rng.random(shape) * (rng.random(shape) >= chosen["sparsity"])
         W, b = rng.normal(0, 0.5, (chosen["width"], FEATURES)), np.zeros(FEATURES)
-        optimizers = Adam(W, chosen["learning_rate"]), Adam(b, chosen["learning_rate"])
+        of_W, of_b = Adam(W, chosen["learning_rate"]), Adam(b, chosen["learning_rate"])
         for step in range(10**9):
             s = X @ W.T @ W + b
             error = np.maximum(s, 0) - X
             if step % STEPS == 0:
                 yield W.copy(), b.copy(), float((error**2).mean(axis=0) @ IMPORTANCE)
             delta = 2 * IMPORTANCE * error * (s > 0) / EXAMPLES
-            for optimizer, G in zip(
-                optimizers, (W @ (X.T @ delta + delta.T @ X), delta.sum(axis=0))
-            ):
-                optimizer.step(G)
+            of_W.step(W @ (X.T @ delta + delta.T @ X))
+            of_b.step(delta.sum(axis=0))
 
     def draw(self) -> str:
-        W, losses = self.frames[self.now][0], {"loss": [frame[2] for frame in self.frames]}
-        top = round_up(max(losses["loss"]))
-        self._screen.keep(
-            self._link.run, lambda: curves.whole_run(self._curve, losses, "round", (0, top))
-        )
-        curves.so_far(self._curve, losses, self.now)
-        self._curve.title.set_text(f"loss {losses['loss'][self.now]:.3f}")
+        W, _, loss = self.frame
+        self.curve(self._curve, {"loss": [frame[2] for frame in self.frames]})
+        self._curve.title.set_text(f"loss {loss:.3f}")
         if len(W) > 2:
             _squares(self._plane, W, "feature {j} adds {v} to neuron {i}", "W: who hears what")
             self._plane.set_ylabel("neuron")
@@ -92,10 +83,7 @@ class Superposition(Panel):
         for k, (tip, colour) in enumerate(zip(tips, [*CLASSES[:4], INK])):
             ax.plot([0, tip[0]], [0, tip[1]], "-o", color=colour, linewidth=2, ms=13, markevery=[1])
             ax.text(*tip, str(k), ha="center", va="center", color="white", size=9, weight="bold")
-        lengths = [
-            f"feature {k}: length {length:.2f}"
-            for k, length in enumerate(np.linalg.norm(W, axis=0))
-        ]
+        lengths = [f"feature {k}: length {np.linalg.norm(w):.2f}" for k, w in enumerate(W.T)]
         Spots(ax, "arrows", lines=np.stack([0 * tips, tips], axis=1), tips=lengths)
         ax.title.set_text("each feature's column of W")
 

@@ -11,13 +11,14 @@ from scipy.optimize import linear_sum_assignment
 from ... import interpret, plots
 from ...estimators import fit_seeds
 from ...network import Network
-from ...plots.colours import FAINT, INK
-from ...plots.labels import number
-from ...plots.plane import grid
+from ...plots.colours import DIM, INK
+from ...plots.labels import number, percent
 from .. import controls as control
-from .._view.touch import Spots
 from ..panel import Panel
+from ..spots import Spots
 from .ablation import DATA, lesson
+
+ANYWHERE = np.random.default_rng(0).uniform(-2.7, 2.7, (400, 2))  # as in notebook 9
 
 
 class TwoSeeds(Panel):
@@ -35,9 +36,7 @@ class TwoSeeds(Panel):
             "depth": control.whole("Hidden layers", 1, 1, 4),
         }
         super().__init__(controls, height=3.7)
-        self._planes = [
-            self.add_axes(0.1, 1.55, *margins) for margins in [(1.95, 0.3), (0.1, 2.15)]
-        ]
+        self._planes = self.add_axes(0.1, 1.55, 1.95, 0.3), self.add_axes(0.1, 1.55, 0.1, 2.15)
         self._rows = [self.add_axes(1.8, 6.3, 2.45 - 1.2 * k, 0.3 + 1.2 * k) for k in range(3)]
         self._bars = self.add_axes(6.9, 8.9, top=0.5)
 
@@ -60,44 +59,45 @@ class TwoSeeds(Panel):
         for ax, model, name in zip(self._planes, self.models, "AB"):
             plots.regions(ax, model.network_, side=48)
             ax.set_axis_off()
-            ax.set_title(f"{name}: {model.score(self.X, self.y):.0%} right")
-        rows: dict[str, Any] = {
-            "A's last hidden layer": a,
-            "B's": b,
-            "B's, matched to A": interpret.match(a, b, self.X),
-        }
-        R = interpret.correlations(a, b, self.X)
-        places, partners = linear_sum_assignment(abs(R), maximize=True)
-        tips = [f"A's {j} and B's {k} correlate {number(R[j, k])}" for j, k in enumerate(partners)]
-        boxes = [(j + 0.04, j + 0.96, 0, 0.92) for j in places]
-        for ax, (title, model), links in zip(
-            self._rows, rows.items(), (places, partners.argsort(), places)
-        ):
-            Spots(ax, title, boxes=boxes, tips=[tips[j] for j in links], links=links)
-            outputs = partial(interpret.hidden_outputs, model)
-            plots.neuron_maps(ax, outputs, title=title, labels=[], largest=1, slots=5)
+            ax.set_title(f"{name}: {percent(model.score(self.X, self.y))} right")
+        self._draw_neurons(a, b)
         trained, untrained = self._likeness(a, b), self._likeness(*self._untrained)
-        for shift, values, colour, name in [
-            (-0.2, trained, INK, "trained"),
-            (0.2, untrained, FAINT, "untrained"),
-        ]:
-            self._bars.bar(np.arange(2) + shift, values, 0.38, color=colour, label=name)
+        self._bars.bar([-0.2, 0.8], trained, 0.38, color=INK, label="trained")
+        self._bars.bar([0.2, 1.2], untrained, 0.38, color=DIM, label="untrained")
         self._bars.axhline(0, color=INK, linewidth=0.6)
-        self._bars.set(
-            ylim=(-1, 1),
-            xlim=(-0.6, 1.6),
-            yticks=[-1, 0, 1],
-            title="mean correlation\nof A's and B's neurons",
-        )
+        self._bars.set(ylim=(-1, 1), xlim=(-0.6, 1.6), yticks=[-1, 0, 1])
+        self._bars.title.set_text("mean correlation\nof A's and B's neurons")
         self._bars.set_xticks([0, 1], ["as found", "matched"])
         self._bars.legend(loc="lower right", frameon=False, fontsize=9)
-        plane = grid(30, reach=2.7)
-        agreement = np.mean(a.predict(plane) == b.predict(plane))
+        agreement = percent(np.mean(a.predict(ANYWHERE) == b.predict(ANYWHERE)))
         return (
-            f"A and B agree on <b>{agreement:.0%}</b> of the plane. Matching takes their neurons' "
-            f"correlation from {number(trained[0])} to <b>{trained[1]:.2f}</b>; untrained, it "
-            f"reaches <b>{untrained[1]:.2f}</b>."
+            f"A and B agree on <b>{agreement}</b> of {len(ANYWHERE)} random points. Matching takes "
+            f"their neurons' correlation from {number(trained[0])} to <b>{trained[1]:.2f}</b>; "
+            f"untrained, it reaches <b>{untrained[1]:.2f}</b>."
         )
+
+    def _draw_neurons(self, a: Any, b: Any) -> None:
+        R = interpret.correlations(a, b, self.X)
+        flat_a, flat_b = (interpret.flat_neurons(model, self.X) for model in (a, b))
+        places, partners = linear_sum_assignment(abs(R), maximize=True)
+
+        def tip(j: int, k: int, matched: bool) -> str:
+            if flat_a[j] or flat_b[k]:
+                flat = f"A's {j}" if flat_a[j] else f"B's {k}"
+                return f"{flat} is flat over the data, so this match means nothing"
+            flipped = ", flipped," if matched and R[j, k] < 0 else ""
+            r = abs(R[j, k]) if matched else R[j, k]
+            return f"A's {j} and B's {k}{flipped} correlate {number(r)}"
+
+        rows = {"A's last hidden layer": a, "B's": b}
+        rows["B's, matched to A"] = matched = interpret.match(a, b, self.X)
+        boxes = [(j + 0.04, j + 0.96, 0, 0.92) for j in places]
+        for ax, (title, model) in zip(self._rows, rows.items()):
+            links = partners.argsort() if model is b else places
+            tips = [tip(j, partners[j], model is matched) for j in links]
+            Spots(ax, title, boxes=boxes, tips=tips, links=links)
+            outputs = partial(interpret.hidden_outputs, model)
+            plots.neuron_maps(ax, outputs, title=title, labels=[], largest=1, slots=5)
 
 
 def two_seeds(**settings: Any) -> TwoSeeds:

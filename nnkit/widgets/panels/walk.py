@@ -18,8 +18,8 @@ from ...plots.labels import are_stars, label_name, literal, number, shorten
 from ...plots.walks import route
 from .. import controls as control
 from .._parts.typed import KEY, Typed
-from .._view.touch import Spots
 from ..panel import Panel
+from ..spots import Spots
 
 EXAMPLE = "Rude waiter, okay bread, but delicious soup! I highly recommend it."
 
@@ -29,6 +29,7 @@ class Walk(Panel):
 
     hint = "Hover over a step for its word. Click a step or a word to take it out."
     caption_lines = 4
+    clears = {"without": ["review"]}
     starts = [
         {"without": ["", "rude", "delicious highly"]},
         {"review": ["good", "not good", "not bad"]},
@@ -58,9 +59,6 @@ class Walk(Panel):
         rate, width, seed = (self.settings[name] for name in ("learning_rate", "width", "seed"))
         return {"learning_rate": rate, "hidden": (width,), "random_state": seed}
 
-    def follow(self, changed: set[str]) -> dict[str, Any]:
-        return {"without": ""} if "review" in changed else {}
-
     def work(self) -> Iterator[float]:
         if (wanted := self._training()) != self._trained_with:
             if self._data[0] is None:
@@ -84,13 +82,8 @@ class Walk(Panel):
             for word, step in zip(steps.attrs["terms"], steps.values)
         ]
         lines = np.stack([places[:-1], places[1:]], axis=1)
-        Spots(
-            self._plane,
-            "steps",
-            lines=lines,
-            tips=tips,
-            click=lambda k: self._typed.toggle(words[k]),
-        )
+        take_out = self._typed.toggle
+        Spots(self._plane, "steps", lines=lines, tips=tips, click=lambda k: take_out(words[k]))
         z = interpret.hidden_outputs(model[-1], model[:-1].transform([review]))[0]
         end = ", ".join(map(number, z if len(names) > 2 else z[:1]))  # two labels need one neuron
         sideways = steps[0][steps.any(axis=1)].groupby(level=0).sum().to_dict()
@@ -101,12 +94,7 @@ class Walk(Panel):
         )
 
 
-def walk(
-    model: Pipeline | None = None,
-    X: Matrix = None,
-    y: Any = None,
-    **settings: Any,
-) -> Walk:
+def walk(model: Pipeline | None = None, X: Matrix = None, y: Any = None, **settings: Any) -> Walk:
     """A review's walk under a fitted `text.two_neuron_model()`; without one, it trains one.
 
     With the classifier's training inputs X and labels y, the sliders train it again.

@@ -46,10 +46,16 @@ def test_hover_and_scrub_need_no_python_and_the_rest_sets_controls(lab):
     assert lab.panels.first.bounding_box()["height"] == height
     lab.page.touchscreen.tap(*lab.spot(twin, "widths", 1))
     expect(caption).to_contain_text("2-5-1")
+    lab.pull(corner, (corner[0] + 2, corner[1]))  # a stray click
+    lab.settle()
+    assert lab.page.get_by_placeholder("x₁ x₂ class").input_value() == ""
     lab.pull(lab.at(plane, (-3, 3)), lab.at(plane, (3, 3)))
     lab.settle()
     dabs = lab.page.get_by_placeholder("x₁ x₂ class").input_value().split(", ")
     assert len(dabs) > 15 and [round(float(v)) for v in dabs[-1].split()] == [3, 3, 1]
+    lab.press("Undo")
+    expect(lab.page.get_by_placeholder("x₁ x₂ class")).to_have_value("")
+    expect(caption).to_contain_text("2-5-1")
 
     lab.picture().focus()
     for key in ["ArrowDown"] * 9:

@@ -42,9 +42,16 @@ def test_run_all_then_move_every_control_save_and_reopen(lab):
     lab.command("docmanager:save")
     lab.load()  # the kernel lives on
     expect(lab.caption()).to_have_text(caption)
+    lab.slider("Green b").locator(".noUi-handle").press("ArrowRight")
+    expect(lab.caption()).not_to_have_text(caption)
+    lab.settle()
+    caption = lab.caption().inner_text()
+    lab.command("docmanager:save")
     lab.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
     lab.drag("Blue b", 1)
-    expect(lab.panels.first).to_contain_text("Its kernel has stopped")
+    expect(lab.panels.first).to_contain_text("The kernel has stopped")
+    lab.press("Try 1")
+    expect(lab.panels.first).to_contain_text("The kernel has stopped")
     command = [sys.executable, "-m", "pytest", "--nbval", "-q", lab.path.name]
     result = subprocess.run(command, cwd=lab.folder, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
@@ -52,17 +59,19 @@ def test_run_all_then_move_every_control_save_and_reopen(lab):
     cell = lab.page.locator(".jp-CodeCell", has_text="widgets.softmax()")
     cell.scroll_into_view_if_needed()
     expect(cell.get_by_role("img", name=caption)).to_be_visible()
-    expect(cell).to_contain_text("Run its cell to bring it to life")
+    expect(cell).to_contain_text("choose Run → Run All Cells")
     expect(cell.get_by_text("model not found")).to_be_attached()
     expect(cell.get_by_text("model not found")).to_be_hidden()
     expect(lab.panels).to_have_count(0)
+    lab.run_all()
+    expect(lab.caption()).to_contain_text("Your NLL")
 
 
 def test_two_panels_fast_drags_reruns_and_pyplot(lab):
     lab.open(
-        "import asyncio, nnkit\nfirst = nnkit.widgets.playground()\nfirst",
-        "nnkit.widgets.playground(epochs=10, batch_size=1)",
-        "print('tasks:', sum('_carry_on' in repr(task) for task in asyncio.all_tasks()))",
+        "import nnkit\nfirst = nnkit.widgets.playground()\nfirst",
+        "second = nnkit.widgets.playground(epochs=10, batch_size=1)\nsecond",
+        "print(len(second.frames) < 1000)",
         "import matplotlib.pyplot as plt\n_ = plt.plot([1, 2])",
         "%matplotlib inline\nnnkit.widgets.activation()",
         "_ = plt.plot([2, 1])",
@@ -84,11 +93,13 @@ def test_two_panels_fast_drags_reruns_and_pyplot(lab):
 
     lab.press("More", panel=1)
     lab.drag("Epochs", 1, panel=1)
+    expect(lab.panels.nth(1).locator("progress")).to_be_visible()
+    lab.run(2)  # other cells run meanwhile
+    expect(lab.output(2)).to_have_text("True")
+    lab.command("notebook:clear-all-cell-outputs")
+    lab.settle()  # which it would not, if a panel that is gone went on training
     lab.run(2)
-    expect(lab.output(2)).to_have_text("tasks: 1")
-    lab.run(1)
-    lab.run(2)
-    expect(lab.output(2)).to_have_text("tasks: 0")
+    expect(lab.output(2)).to_have_text("True")
 
 
 def test_labels_are_whole_pictures_are_matplotlibs_and_typed_text_stays_text(lab):
@@ -150,3 +161,58 @@ def test_pale_fills_darken_with_the_paper_so_that_ink_reads_on_them(lab):
     dark, light = pixels_in(lab, "Dark"), pixels_in(lab, "Light")
     pale = (light.min(axis=2) > 120) & (np.ptp(light, axis=2) > 40)
     assert pale.sum() > 5000 and np.mean(dark[pale].mean(axis=1) < 128) > 0.9
+
+
+OWN = """import numpy as np, matplotlib.patches as patches
+from nnkit.widgets import Panel, controls
+class Own(Panel):
+    def __init__(self):
+        super().__init__({"k": controls.whole("Size", 1, 1, 9)})
+        self.ax = self.add_axes(1, 8)
+    def draw(self):
+        image = self.ax.imshow(np.arange(16).reshape(4, 4), cmap="Blues", vmin=-20, aspect="auto")
+        image.set_clip_path(patches.Circle((1.5, 1.5), 1.5, transform=self.ax.transData))
+        self.figure.colorbar(image, ax=self.ax)
+        self.ax.twinx().plot([0, 3], [0, self.settings["k"]], color="black")
+        return f"size {self.settings['k']}"
+"""
+
+
+def test_clip_paths_colour_bars_and_twins_are_drawn_as_matplotlib_draws_them(lab):
+    lab.open(OWN + "Own().start()")
+    lab.run(0)
+    for _ in range(3):
+        lab.slider("Size").locator(".noUi-handle").press("ArrowRight")
+    expect(lab.caption()).to_have_text("size 4")
+    exec(OWN, scope := {})
+    assert difference(lab.pixels(), scope["Own"]().start(k=4).image.value) < 60
+
+
+def test_values_between_stops_stay_until_the_slider_is_moved(lab):
+    lab.open("import nnkit\nnnkit.widgets.playground(learning_rate=0.03, noise=0.12, epochs=25)")
+    lab.run(0)
+    lab.settle()
+    lab.press("More")
+    expect(lab.caption()).to_contain_text("After 25 epochs at learning rate 0.03 ")
+    for label, shown in ("Learning rate", "0.0300"), ("Noise", "0.12"), ("Epochs", "25"):
+        expect(lab.readout(label)).to_have_text(shown)
+    for rate in "0.0398", "0.0501":
+        lab.slider("Learning rate").locator(".noUi-handle").press("ArrowRight")
+        expect(lab.caption()).to_contain_text(f"learning rate {rate} ")
+        expect(lab.readout("Learning rate")).to_have_text(rate)
+
+
+def test_a_controls_bars_stand_out_from_the_paper_in_both_themes(lab):
+    def luminance(rgb):
+        linear = np.where(rgb > 10, ((rgb / 255 + 0.055) / 1.055) ** 2.4, rgb / 255 / 12.92)
+        return linear @ [0.2126, 0.7152, 0.0722] + 0.05
+
+    lab.open("import nnkit\nnnkit.widgets.two_seeds()")
+    lab.run(0)
+    lab.settle()
+    x, y = PANELS["two_seeds"]().figure.axes[-1].transData.transform((1.2, 0.3))
+    for theme in "Dark", "Light":
+        picture = pixels_in(lab, theme)
+        zoom = picture.shape[1] / 900
+        pair = luminance(picture[-round(zoom * y), round(zoom * x)]), luminance(picture[0, 0])
+        assert max(pair) / min(pair) >= 3

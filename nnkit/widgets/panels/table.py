@@ -1,4 +1,4 @@
-"""A table of the user's own, as the playground's data."""
+"""A table of the user's own, in the playground."""
 
 from html import escape
 from itertools import combinations
@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.collections import PatchCollection
 from matplotlib.patches import Wedge
 from scipy.special import entr
@@ -18,7 +17,8 @@ from ...datasets import fair_tests, label_kind, plan, structure
 from ...plots.colours import CLASSES, GREY, class_colours, signed
 from ...plots.labels import literal, shorten
 from .. import controls as control
-from .training import Data
+from .._parts.plane import TRAINING, WIDTHS, Plane, places
+from ..training import Data
 
 MOST_ROWS = 1000  # more would hide each other and slow the sliders, so a sample stands in
 MOST_COLUMNS = 20_000
@@ -73,13 +73,17 @@ def _scaled(values: Array, by: Array) -> Array:
     return (values - by.mean(axis=0)) / np.where(np.ptp(by, axis=0) > 0, by.std(axis=0), 1)
 
 
-class Table:
+class Table(Plane):
     """Its Data hold the scaled inputs, the two plotted columns first.
 
     It keeps its rows sorted, so that the first are trained on and the last tested on.
     """
 
-    hint = ""
+    main = ["learning_rate", "width", "seed", "across", "up", "learn_from"]
+    more = ["depth", "activation", *TRAINING, "train_share", *WIDTHS, "silenced"]
+    usual = {"learning_rate": 0.0316, "width": 8, "optimizer": "adam", "batch_size": 20}
+    below, caption_lines = 0.32, 3
+    hint = "Hover over anything. Click a neuron to silence it. Drag along the loss curve."
 
     def __init__(self, X: Any, y: Any, kind: str | None, split: Any) -> None:
         table, labels = _checked(X), pd.Series(np.ravel(y)).infer_objects()
@@ -113,24 +117,28 @@ class Table:
 
         across, up = self._most_telling()
         learn_from = {"these two": "two", "all columns": "all"}
-        self.controls = {
+        epochs = int(np.clip(round(35_000 / len(labels), -1), 60, 300))  # few rows, few steps
+        own = {
             "across": control.choice("Across", across, self._columns),
             "up": control.choice("Up", up, self._columns),
             "learn_from": control.choice("Learn from", "two", learn_from),
             "train_share": control.real("Train share", 0.7, LEAST_SHARE, 0.9, 0.05),
+            "epochs": control.whole("Epochs", epochs, 10, 1000, step=10),
         }
         if split is not None:  # the slider only shows it, at its nearest stop
-            self.controls["train_share"].value = round(20 * (1 - sides.mean())) / 20
-            self.controls["train_share"].disabled = True
+            own["train_share"].value = round(20 * (1 - sides.mean())) / 20
+            own["train_share"].disabled = True
+        super().__init__(own)
+        self._draw_key()
 
     def _take_labels(self, labels: pd.Series) -> None:
         """Classes that may not be trained on are numbered last, so that the others have no gap."""
         self._y = checks.finite("y", labels) if self._quantity else pd.factorize(labels)[0]
-        self.names_of_classes: list[Any] = []
+        self.class_names = []
         if not self._quantity:
             always = pd.factorize(labels.iloc[: self._cut(LEAST_SHARE)], sort=True)[1]
-            self.names_of_classes = list(dict.fromkeys([*always, *labels]))
-            self._y = np.array([self.names_of_classes.index(label) for label in labels])
+            self.class_names = list(dict.fromkeys([*always, *labels]))
+            self._y = np.array([self.class_names.index(label) for label in labels])
 
     def _cut(self, share: float) -> int:
         """How many rows to train on: it parts no equal ranks, and takes in two different labels."""
@@ -164,14 +172,16 @@ class Table:
         pairs = combinations(sorted(worth.argsort()[-20:]), 2)
         return [self._columns[i] for i in columns[max(map(list, pairs), key=merit)]]
 
-    def data(self, chosen: dict[str, Any]) -> Data:
-        shown = [self._columns.index(chosen[axis]) for axis in ("across", "up")]
-        others = [i for i in self._inputs if i not in shown]
-        self._used = shown + others if chosen["learn_from"] == "all" else shown
-        cut = self._cut(chosen["train_share"])
+    @property
+    def _used(self) -> list[int]:
+        shown = [self._columns.index(self.settings[axis]) for axis in ("across", "up")]
+        others = [i for i in self._inputs.tolist() if i not in shown]
+        return shown + others if self.settings["learn_from"] == "all" else shown
+
+    def data(self) -> Data:
+        cut = self._cut(self.settings["train_share"])
         X = _scaled(self._X[:, self._used], self._X[:cut, self._used])
         y = _scaled(self._y, self._y[:cut]) / 2 if self._quantity else self._y
-        self._strangers = 0 if self._quantity else np.sum(y[cut:] > y[:cut].max())
         code = ["X, y = panel.train  # scaled; for these lines, keep the panel in a variable"]
         code += ["X_test, y_test = panel.test"]
         return Data((X[:cut], y[:cut]), (X[cut:], y[cut:]) if cut < len(y) else None, code)
@@ -179,24 +189,24 @@ class Table:
     def inputs(self, plane: Array) -> Array:
         return np.pad(plane, [(0, 0), (0, len(self._used) - 2)])  # the others at their means
 
-    def names(self) -> list[str]:
+    def input_names(self) -> list[str]:
         return [shorten(self._columns[i], 14) for i in self._used]
 
-    def decorate(self, plane: Axes) -> None:
-        across, up = (literal(shorten(self._columns[i], 30)) for i in self._used[:2])
-        plane.set(xlabel=across, ylabel=up)
-
-    def draw_rows(self, plane: Axes, places: Array, y: Array, trained: int) -> None:
+    def draw_points(self) -> None:
         """A dot for each row, or a pie where labels share a spot. Test rows, the last, are hollow.
 
         `plots.points` draws class after class, so that in a crowd the last would hide the others.
         """
+        across, up = (literal(shorten(self._columns[i], 30)) for i in self._used[:2])
+        self.plane.set(xlabel=across, ylabel=up)
+        X, y = map(np.concatenate, zip(self.train, *filter(None, [self.test])))
+        plane, xy, trained = self.plane, places(X), len(self.train[1])
         colours = signed(y) if self._quantity else class_colours(y.max() + 1)[y]
         edge = GREY if self._quantity else "white"
         train, test = slice(trained), slice(trained, None)
-        plane.scatter(*places[test].T, 12, fc="white", ec=0.85 * colours[test], lw=0.9, zorder=2.5)
-        plane.scatter(*places[train].T, 22, fc=colours[train], ec=edge, lw=0.5, zorder=3)
-        spots, slices = _alike(places), []
+        plane.scatter(*xy[test].T, 12, fc="white", ec=0.85 * colours[test], lw=0.9, zorder=2.5)
+        plane.scatter(*xy[train].T, 22, fc=colours[train], ec=edge, lw=0.5, zorder=3)
+        spots, slices = _alike(xy), []
         for spot in np.unique(spots):
             pile = np.flatnonzero(spots == spot)
             _, firsts, counts = np.unique(y[pile], return_index=True, return_counts=True)
@@ -206,21 +216,23 @@ class Table:
             width = radius / 2 if pile[0] >= trained else None
             angles = 90 + 360 * np.r_[0, counts.cumsum()] / len(pile)
             for row, start, end in zip(pile[firsts], angles, angles[1:]):
-                slices.append(Wedge(places[row], radius, start, end, width=width, fc=colours[row]))
+                slices.append(Wedge(xy[row], radius, start, end, width=width, fc=colours[row]))
         faces = [piece.get_facecolor() for piece in slices]
         plane.add_collection(PatchCollection(slices, fc=faces, ec=faces, lw=0.3, zorder=3.5))
 
-    def draw_key(self, ax: Axes) -> None:
+    def _draw_key(self) -> None:
         """In the picture, since a still that is saved without a browser has a grey caption."""
+        ax = self.add_axes(0.5, 8.8, 0, 3.0)
         ax.set(xlim=(0, 5), ylim=(1.5, -0.5))
-        for k, (name, colour) in enumerate(zip(self.names_of_classes or ["low", "high"], CLASSES)):
+        ax.set_axis_off()
+        for k, (name, colour) in enumerate(zip(self.class_names or ["low", "high"], CLASSES)):
             row, column = divmod(k, 5)
             ax.plot(column, row, "o", color=colour, mew=0, ms=7, clip_on=False)
             ax.text(column + 0.06, row, literal(shorten(name, 21)), va="center", size=9)
 
-    def notes(self) -> str:
+    def draw(self) -> str:
         notes = ["Axes are in standard deviations."]
-        if len(self.names_of_classes) > len(CLASSES):
+        if len(self.class_names) > len(CLASSES):
             notes.append(f"Only {len(CLASSES)} classes have a colour of their own.")
         if len(self._used) > 2:
             notes.append("The shading is a slice, with every other column at its mean.")
@@ -234,6 +246,7 @@ class Table:
             notes.append(f"The test is on {escape(shorten(self._test, 60))}.")
         if self._handful:
             notes.append("So few rows differ that the test repeats those trained on.")
-        if self._strangers:
-            notes.append(f"Wrong, as their class was never trained on: {self._strangers:,}.")
-        return f"<br>{' '.join(notes)}"
+        if not self._quantity and self.test and max(self.test[1]) > max(self.train[1]):
+            strangers = np.sum(self.test[1] > max(self.train[1]))
+            notes.append(f"Wrong, as their class was never trained on: {strangers:,}.")
+        return f"{super().draw()}<br>{' '.join(notes)}"

@@ -8,10 +8,17 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from ..._support.arrays import Array
-from .recorder import Recorder, places
+from .._support.arrays import Array
+from ._view.recorder import Recorder, places
 
 Moves = dict[str, Any]  # new values for some controls
+
+
+def _filled_in(path: Array) -> Array:
+    """Places along a path, at most 2 pixels apart: a quick hand leaves wide gaps."""
+    travelled = np.r_[0, np.hypot(*np.diff(path, axis=0).T).cumsum()]
+    stops = np.linspace(0, travelled[-1], 1 + min(int(np.ceil(travelled[-1] / 2)), 2000))
+    return np.column_stack([np.interp(stops, travelled, column) for column in path.T])
 
 
 class Spots(Artist):
@@ -19,7 +26,8 @@ class Spots(Artist):
 
     One of `points` (n, 2), `lines` (n, 2, 2) and `boxes` (n, 4: left, right, bottom, top) says
     where they are, in the data's units. A point or a line is touched from `reach` pixels away.
-    Where spots overlap, the last one made wins. For the spot k:
+    Where spots overlap, the last one made wins. Spots named "caption" are the caption's elements
+    with the attribute `data-spot="k"`, and their points are NaN. For the spot k:
 
     tips[k]     is shown on hover, after `heading`.
     shows[k]    lists artists to draw on hover.
@@ -27,6 +35,7 @@ class Spots(Artist):
     times[k]    is where the scrubber goes when it is dragged over.
     click(k)    returns new values for controls.
     drag(k, xy) does too, given the places (m, 2) that the pointer has passed since the last call.
+                For a `stroke` they lie close together, and a mere click does nothing.
     """
 
     zorder = 99
@@ -47,6 +56,7 @@ class Spots(Artist):
         times: Iterable[int] = (),
         click: Callable[[int], Moves] | None = None,
         drag: Callable[[int, Array], Moves] | None = None,
+        stroke: bool = False,
     ) -> None:
         super().__init__()
         if points is not None:
@@ -55,10 +65,18 @@ class Spots(Artist):
         self.ends: Array = np.reshape(ends, (-1, 2, 2)).astype(float)
         self.tips, self.shows, self.click, self.drag = list(tips), shows, click, drag
         self._facts = {"name": name, "box": lines is None, "reach": reach, "heading": heading}
-        self._facts |= {"links": [*map(int, links)], "times": [*map(int, times)]}
+        self._facts |= {"links": [*map(int, links)], "times": [*map(int, times)], "stroke": stroke}
         self.set_gid(name)
         self.set_in_layout(False)
         ax.add_artist(self)
+
+    def touch(self, k: int, path: list[list[float]] | None) -> Moves:
+        """What a click on the spot k does, or a drag from it along a path of pixels."""
+        if path and self.drag:
+            pixels = _filled_in(np.array(path)) if self._facts["stroke"] else path
+            return self.drag(k, self.get_transform().inverted().transform(pixels))
+        # The click may be meant for an earlier picture, with more spots.
+        return self.click(k) if self.click and k < len(self.ends) else {}
 
     def draw(self, renderer: Any) -> None:
         if not isinstance(renderer, Recorder):

@@ -1,20 +1,23 @@
-"""A Timeline whose history is an estimator's training, epoch by epoch."""
+"""A panel whose process is an estimator's training, epoch by epoch."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
 from scipy.special import entr
 from sklearn.base import clone, is_classifier
 
-from ..._support import checks
-from ...losses import OUTPUTS, is_right, targets
-from ...network import Network, forward, with_ones
-from .captions import DIVERGED, constructor, counted, verdict
-from .timeline import Timeline
+from .._support import checks
+from ..losses import OUTPUTS, is_right, targets
+from ..network import Network, forward, with_ones
+from ..plots.colours import LINES
+from ..plots.learning import round_up
+from ._parts.captions import DIVERGED, constructor, counted, verdict
+from .animated import Animated
 
 STARTS = {"seed", "scale"}  # these controls choose nothing but the start
 
@@ -89,37 +92,45 @@ def _shape(model: Any) -> list[Any]:
     return [model.network_.sizes, model.network_.output, list(getattr(model, "classes_", []))]
 
 
-class Training:
-    """`prepare` returns an unfitted estimator and its Data, for the controls as they stand."""
+class Training(Animated):
+    """A subclass has an `epochs` control, and writes `prepare` and `draw`. Its frames are `Frame`s.
 
-    def __init__(
-        self, prepare: Callable[[], tuple[Any, Data]], epochs: Any, pace: float = 1 / 60
-    ) -> None:
-        self._prepare = prepare
-        self.timeline = Timeline("epoch", self._from_the_start, lambda: epochs.value, pace)
-        self.legs: list[Leg] = []
+    A change in mid-run goes on from the weights on show, if they fit. Any other starts again.
+    """
 
-    def work(self, changed: set[str]) -> Iterator[float]:
-        """During Play, go on from the weights on show if they fit. Otherwise start again."""
-        timeline = self.timeline
-        if timeline.playing and changed == {"epochs"}:
-            yield from timeline.seek(timeline.length(), follow=False)
+    clock = "epoch"
+    looks: Collection[str] = ()  # the controls that leave the training as it is
+    held_out = "test"  # what the curves call it
+    legs: list[Leg] = []
+
+    def prepare(self) -> tuple[Any, Data]:
+        """An unfitted estimator and its Data, for the settings as they stand."""
+        raise NotImplementedError
+
+    def work(self) -> Iterator[float]:
+        timeline, epochs = self.timeline, self.settings["epochs"]
+        if self.changed <= {*self.looks}:
             return
-        model, data = self._prepare()
-        leg = Leg(0, _untrained(model, data), data)
-        fits = self.legs and data.learnable and _shape(leg.model) == _shape(self.legs[0].model)
-        if timeline.playing and timeline.now and fits and not changed & STARTS:
-            leg.start, leg.model.network_ = timeline.now, self.frame.network
+        others = {"epoch", "epochs", *self.looks}
+        learning = {name: value for name, value in self.settings.items() if name not in others}
+        changed = self.changed & learning.keys()
+        if changed or not timeline.under_way:
+            model, data = self.prepare()
+            leg = Leg(0, _untrained(model, data), data)
+            goes_on = timeline.under_way and data.learnable and not changed & STARTS
+            if not goes_on or _shape(leg.model) != _shape(self.leg.model):
+                self.legs = [leg]
+                yield from timeline.run(self.history(), epochs, learning)
+                return
+            leg.start, leg.model.network_ = self.now, self.frame.network
             leg.model.set_params(warm_start=True)
-            leg.change = ", ".join(sorted(changed)).replace("_", " ").replace("painted", "paint")
-            self.legs = [*(earlier for earlier in self.legs if earlier.start < leg.start), leg]
-            yield from timeline.branch(self._epochs(leg))
-        else:
-            self.legs = [leg]
-            yield from timeline.restart()
+            leg.change = ", ".join(sorted(self.controls[n].description.lower() for n in changed))
+            self.legs = [*(earlier for earlier in self.legs if earlier.start < self.now), leg]
+            timeline.turn(self._epochs(leg), learning)
+        yield from timeline.resize(epochs)
 
-    def _from_the_start(self) -> Iterator[Frame]:
-        model, data = self.legs[0].model, self.legs[0].data
+    def history(self) -> Iterator[Frame]:
+        model, data = self.leg.model, self.leg.data
         net, (train, test) = model.network_, data[:2] if data.learnable else (None, None)
         loss, accuracy = _judge(model, train)(net)
         yield Frame(net, loss, *_judge(model, test)(net), accuracy)
@@ -127,10 +138,8 @@ class Training:
             yield from self._epochs(self.legs[0])
 
     def _epochs(self, leg: Leg) -> Iterator[Frame]:
-        stages, judge = (
-            copy(leg.model).staged_fit(*leg.data.train),
-            _judge(leg.model, leg.data.test),
-        )
+        stages = copy(leg.model).staged_fit(*leg.data.train)
+        judge = _judge(leg.model, leg.data.test)
         leg.model.history_ = next(stages).history_
         for stage in stages:
             net = Network(stage.network_.weights, stage.network_.theta, stage.network_.output)
@@ -140,56 +149,77 @@ class Training:
     # What is on show.
 
     @property
-    def frame(self) -> Frame:
-        return self.timeline.frames[self.timeline.now]
+    def leg(self) -> Leg:
+        return [leg for leg in self.legs if leg.start <= self.now][-1]
 
     @property
-    def leg(self) -> Leg:
-        return [leg for leg in self.legs if leg.start <= self.timeline.now][-1]
+    def train(self) -> tuple[Any, Any]:
+        return self.leg.data.train
+
+    @property
+    def test(self) -> tuple[Any, Any] | None:
+        return self.leg.data.test
 
     def _fits(self) -> Iterator[tuple[Leg, int]]:
         """The legs so far, and the epochs of each."""
-        ends = [*(leg.start for leg in self.legs[1:]), np.inf]
+        ends = [*(leg.start for leg in self.legs[1:]), self.now]
         for leg, end in zip(self.legs, ends):
-            if leg.start <= self.timeline.now:
-                yield leg, int(min(end, self.timeline.now)) - leg.start
+            if leg.start < self.now or not leg.start:
+                yield leg, min(end, self.now) - leg.start
 
+    @property
     def model(self) -> Any:
         """A copy of the estimator, fitted up to the epoch on show."""
-        leg, epochs = [fit for fit in self._fits() if fit[1] or not fit[0].start][-1]
+        self.wait()
+        *_, (leg, epochs) = self._fits()
         model = copy(leg.model)
         model.epochs, model.network_ = max(epochs, 1), self.frame.network
         model.history_ = {name: values[:epochs] for name, values in model.history_.items()}
         return deepcopy(model)
 
-    def code(self) -> list[str]:
-        """The lines that make that `model`."""
+    def training_code(self) -> list[str]:
+        """The lines that make that `model`, and the data on show."""
         lines: list[str] = []
-        before = None
+        params, data = None, None
         for leg, epochs in self._fits():
             model = clone(leg.model).set_params(epochs=max(epochs, 1))
-            if not before or leg.data.code != before[1]:
-                lines += leg.data.code
-            if not before:
+            lines += leg.data.code if leg.data.code != data else []
+            if params is None:
                 fit = "model.fit(X, y)" if epochs else "next(model.staged_fit(X, y))  # untrained"
                 lines += [f"model = {constructor(model)}", fit]
-            elif epochs:
-                new = [f"{k}={v!r}" for k, v in model.get_params().items() if v != before[0][k]]
+            else:
+                new = [f"{k}={v!r}" for k, v in model.get_params().items() if v != params[k]]
                 lines.append(f"model.set_params({', '.join(new)}).fit(X, y)")
-            before = model.get_params(), leg.data.code
-        return lines
+            params, data = model.get_params(), leg.data.code
+        return lines + (self.leg.data.code if self.leg.data.code != data else [])
+
+    def draw_losses(self, ax: Axes) -> None:
+        _, train, test, *_ = zip(*self.frames)
+        tested = any(leg.data.test for leg in self.legs)
+        series = {"train": train, self.held_out: test} if tested else {"train": train}
+        losses = np.array(list(series.values()))
+        top = round_up(min(losses.max(), 10 * losses[:, 0].max()) or 1)
+        self.curve(ax, series, (0, top))
+        self.keep(lambda: ax.set_yticks([0, top / 2, top]))
+        ax.title.set_text("loss")
+        look = {"ha": "right", "fontsize": 9, "transform": ax.transAxes}
+        for y, dash, name, colour in zip((0.93, 0.85), ("—", "- -"), series, LINES):
+            if self.leg.data.learnable:
+                ax.text(1, y, f"{dash} {name} {series[name][self.now]:.3g}", color=colour, **look)
 
     def report(self, result: str, status: str | None = None) -> str:
         """The caption: the settings, the `result`, and what the loss curve says."""
-        timeline, leg = self.timeline, self.leg
-        if timeline.diverged and timeline.now == timeline.end:
+        leg = self.leg
+        if self.now == self.timeline.diverges_after:
             status = DIVERGED
+        elif leg.start and leg.start == self.now:
+            status = "<b>Play goes on from these weights.</b> Reset starts afresh."
         elif status is None:
-            _, losses, held, *_ = zip(*timeline.frames[leg.start : timeline.now + 1])
+            _, losses, held, *_ = zip(*self.frames[leg.start : self.now + 1])
             status = verdict(losses, leg.constant, leg.model, held)
         marks = ", ".join(f"{later.start} ({later.change})" for later in self.legs[1:][-3:])
         return (
-            f"After {counted(timeline.now, 'epoch')}{', now' if leg.start else ''} at learning "
+            f"After {counted(self.now, 'epoch')}{', now' if leg.start else ''} at learning "
             f"rate {leg.model.learning_rate:g} from seed {leg.model.random_state}, the "
             f"{'-'.join(map(str, self.frame.network.sizes))} network {result}. {status}"
             + (f" Changed at epoch {marks}." if marks else "")
