@@ -83,7 +83,7 @@ class View(AnyWidget):
 
     def _publish(self) -> None:
         session, request, self.serial = self.session, self._request, self.serial + 1
-        facts = facts_of(session) | {
+        facts: dict[str, Any] = facts_of(session) | {
             "name": self.name,
             "serial": self.serial,
             "answers": {key: request.get(key) for key in ("page", "number")},
