@@ -24,6 +24,7 @@ from .panels.two_seeds import two_seeds
 from .panels.walk import walk
 from .spots import Spots
 from .steps import Steps
+from .training import Training
 from .upload_button import upload
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "Panel",
     "Spots",
     "Steps",
+    "Training",
     "ablation",
     "activation",
     "approximation",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from math import isclose, log10
+from math import isclose, log, log10
 from typing import Any
 
 import ipywidgets as widgets
@@ -132,7 +132,7 @@ def check(name: str, control: Any, value: Any) -> Any:
     if isinstance(control, Slider):
         low, high = control.min, control.max
         if hasattr(control, "base"):
-            low, high = (float(f"{10**end:.6g}") for end in (low, high))
+            low, high = (float(f"{control.base**end:.6g}") for end in (low, high))
         if np.ndim(value) or not low <= finite(name, value) <= high:
             raise ValueError(f"{name} must be from {low:g} to {high:g} here; got {value!r}.")
         if isinstance(control, widgets.IntSlider) and float(value) % 1:
@@ -150,11 +150,11 @@ def check(name: str, control: Any, value: Any) -> Any:
 
 def _span(slider: Any, value: float) -> float:
     """How far along the slider a value lies."""
-    return (log10(value) if hasattr(slider, "base") else value) - slider.min
+    return (log(value, slider.base) if hasattr(slider, "base") else value) - slider.min
 
 
 def _usual_step(slider: Any) -> float:
-    return vars(slider).setdefault("usual_step", slider.step)
+    return vars(slider).setdefault("usual_step", slider.step or (slider.max - slider.min) / 1000)
 
 
 def nearest(control: Any, value: Any) -> Any:
@@ -165,7 +165,7 @@ def nearest(control: Any, value: Any) -> Any:
     place = control.min + step * round(_span(control, value) / step)
     place = min(max(place, control.min), control.max)
     if hasattr(control, "base"):
-        return float(f"{10**place:.3g}")
+        return float(f"{control.base**place:.3g}")
     return type(control.value)(round(place, 10) + 0)
 
 

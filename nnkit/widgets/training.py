@@ -109,12 +109,10 @@ class Training(Animated):
 
     def work(self) -> Iterator[float]:
         timeline, epochs = self.timeline, self.settings["epochs"]
-        if self.changed <= {*self.looks}:
-            return
         others = {"epoch", "epochs", *self.looks}
         learning = {name: value for name, value in self.settings.items() if name not in others}
         changed = self.changed & learning.keys()
-        if changed or not timeline.under_way:
+        if changed or ("epochs" in self.changed and not timeline.under_way):
             model, data = self.prepare()
             leg = Leg(0, _untrained(model, data), data)
             goes_on = timeline.under_way and data.learnable and not changed & STARTS
@@ -124,7 +122,9 @@ class Training(Animated):
                 return
             leg.start, leg.model.network_ = self.now, self.frame.network
             leg.model.set_params(warm_start=True)
-            leg.change = ", ".join(sorted(self.controls[n].description.lower() for n in changed))
+            before = timeline.settings_at(self.now - 1)
+            moved = [self.controls[n].description for n in learning if learning[n] != before[n]]
+            leg.change = ", ".join(moved).lower() or "and changed back"
             self.legs = [*(earlier for earlier in self.legs if earlier.start < self.now), leg]
             timeline.turn(self._epochs(leg), learning)
         yield from timeline.resize(epochs)

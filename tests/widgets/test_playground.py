@@ -91,9 +91,9 @@ def test_a_long_run_comes_in_slices_that_the_browser_asks_for(panel, browser, mo
     panel.pause()
     reached = panel.now
     browser(panel, "more")
-    assert panel.now == reached < 1000 and progress() is None
+    assert panel.now == reached < panel.timeline.end
     panel.controls["epochs"].value = 20
-    assert panel.model.epochs == 20 and panel.model.random_state == 3
+    assert panel.model.random_state == 3 and len(panel.frames) == 21
 
 
 def test_nothing_of_an_earlier_run_or_epoch_stays_in_the_picture(panel):

@@ -200,3 +200,65 @@ def test_a_perceptron_may_start_without_a_line(start):
 def test_the_perceptrons_line_cannot_be_dragged_out_of_reach(hand):
     panel = hand.drag(widgets.perceptron(start=[0, 1, 0], step=0), "w line", (50, 0))
     assert hand.spots(panel, "w line").ends[0, :, 0] == pytest.approx(3)
+
+
+@pytest.fixture
+def training(panel, browser, monkeypatch):
+    """A panel under a browser, which has only begun on its 200 epochs."""
+    browser(panel, "ping")
+    monkeypatch.setattr(panel, "patience", 0)
+    panel.controls["epochs"].value = 200
+    assert scene(panel)["progress"] is not None
+    return panel
+
+
+def finish(panel, browser):
+    while scene(panel)["progress"] is not None:
+        browser(panel, "more")
+
+
+def test_play_pressed_during_training_begins_once_that_is_done(training, browser):
+    browser(training, "at", now=0, playing=True, run=scene(training)["run"] - 1)
+    finish(training, browser)
+    assert scene(training)["clock"].items() >= {"playing": True, "end": 200}.items()
+
+
+def test_a_pause_during_training_is_a_pause_in_mid_run(training, browser):
+    training.step()
+    training.controls["silenced"].value = "0"
+    finish(training, browser)
+    assert (training.state.time, len(training.frames)) == (1, 201)
+
+
+def test_an_interrupt_is_shown_and_a_move_goes_on(training, browser, monkeypatch):
+    def interrupted():
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(training, "draw", interrupted)
+        browser(training, "more")
+    assert scene(training)["progress"] is None and "Interrupt" in training.caption.value
+    training.set(epochs=10)
+    assert training.error is None and training.now == 10
+
+
+def test_a_setting_given_with_a_time_holds_at_that_time(panel):
+    panel.set(epoch=5)
+    panel.set(learning_rate=1)
+    panel.set(learning_rate=1, epoch=2)
+    assert panel.model.learning_rate == 1
+
+
+def test_an_error_outlasts_reset_together_with_its_cause(panel):
+    panel.set(painted="1 1 7")
+    panel.reset()
+    assert panel.error and panel.settings["painted"]
+    panel.set(painted="")
+    assert panel.error is None
+
+
+def test_the_caption_lists_every_change_made_at_one_epoch(panel):
+    panel.set(epoch=5)
+    panel.set(learning_rate=1)
+    panel.set(noise=0.2)
+    assert "Changed at epoch 5 (learning rate, noise)" in panel.caption.value

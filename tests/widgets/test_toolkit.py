@@ -2,6 +2,7 @@
 
 import json
 
+import ipywidgets
 import numpy as np
 import pytest
 
@@ -102,3 +103,48 @@ def test_an_instructors_panel_plays_is_touched_and_knows_what_changed(hand):
     panel.reset()
     panel.step()
     assert panel.caption.value == "3" and panel.moves[1:] == [{"first"}, {"first", "factor"}]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda p, ax, k: ax.grid(k > 1),
+        lambda p, ax, k: ax.tick_params(labelrotation=10 * k),
+        lambda p, ax, k: ax.set_xticks([0.5], ["half"], rotation=10 * k),
+        lambda p, ax, k: ax.set_xlabel("x", color=str(k / 10)),
+        lambda p, ax, k: ax.xaxis.set_visible(k == 1),
+        lambda p, ax, k: ax.spines["left"].set_position(("outward", k)),
+        lambda p, ax, k: ax.set_facecolor(str(k / 10)),
+        lambda p, ax, k: ax.text(0, 0, "x", weight=400 * k),
+    ],
+)
+def test_a_change_of_the_frame_or_a_text_reaches_the_picture(draw):
+    panel = panel_that(draw)
+    panel._session.draw()
+    before = panel._session.picture.order
+    panel.set(k=2)
+    assert panel._session.picture.order != before
+
+
+class Raw(Panel):
+    def __init__(self):
+        size, share = ipywidgets.FloatLogSlider(4, base=2, max=6), ipywidgets.FloatSlider(step=None)
+        super().__init__({"size": size, "share": share, "k": ipywidgets.IntSlider(9)})
+        self.ax = self.add_axes(1, 8)
+
+    def follow(self, changed):
+        return {} if self.settings["share"] < 99 else 1 / 0
+
+    def draw(self):
+        self.controls["k"].max = int(self.settings["size"])
+        self.ax.plot([0, self.settings["k"]])
+        return str(self.settings)
+
+
+def test_any_ipywidgets_slider_will_do_and_draw_may_change_its_ends():
+    panel = Raw().start(share=12.345)
+    assert len(panel.ax.lines) == 1 and panel.settings == {"size": 4, "share": 12.345, "k": 4}
+    panel.controls["size"].value = 16
+    assert panel.settings["size"] == 16
+    panel.controls["share"].value = 100
+    assert isinstance(panel.error, ZeroDivisionError)

@@ -23,7 +23,8 @@ class Diagram:
         self._ax, self._plane = ax, plane
 
     def draw_lasting(self, net: Network, names: list[str]) -> None:
-        self._dots = [*self._plane.lines, *self._plane.collections]
+        dots = *self._plane.lines, *self._plane.collections
+        self._dots = [dot for dot in dots if dot.get_clip_on()]  # the brushes lie outside
         self._layout, self._names = skeleton(self._ax, net.sizes, names), names
         square = [(-REACH, REACH, -REACH, REACH)]
         self._enlarged = [HeatMaps(self._plane, [], square, 0) for _ in self._layout.boxes]

@@ -29,12 +29,14 @@ export class Line {
     view.model.on("comm_live_update", () => this.stop());
   }
 
+  get blocked() { return this.pending.some(({ kind }) => ONCE.includes(kind)); }
+
   /** Queue a request. An `urgent` one must get there before the next move of a control. @param {Request} request */
   tell(request, urgent = false) {
     if (this.view.scene.whole) return;
     if (["at", "ping"].includes(request.kind)) this.forget(request.kind);
     this.outbox.push(request);
-    if (urgent) this.outbox.splice(0).forEach((waiting) => this.post(waiting));
+    if (urgent && !this.blocked) this.outbox.splice(0).forEach((waiting) => this.post(waiting));
     this.send();
   }
 
@@ -46,7 +48,7 @@ export class Line {
     const { scene, signal } = this.view;
     this.pending = this.pending.filter(({ needs }) => needs === undefined || needs > scene.serial);
     if (scene.whole || signal.aborted || this.stopped) return;
-    while (this.pending.length < UNDER_WAY && !this.pending.some(({ kind }) => ONCE.includes(kind))) {
+    while (this.pending.length < UNDER_WAY && !this.blocked) {
       const request = this.outbox.shift() ?? this.view.wish();
       if (!request) break;
       this.post(request);
@@ -81,10 +83,8 @@ export class Line {
     const at = page === this.page ? this.pending.findIndex((request) => request.number === number) : -1;
     if (at < 0) return this.send();
     // Python answers in order, so any earlier request was lost. Ask again, if none replaces it.
-    for (const lost of this.pending.splice(0, at).filter(({ needs }) => needs === undefined)) {
-      const replaced = [...this.pending, ...this.outbox].some(({ kind }) => kind === lost.kind);
-      if (!replaced && ["at", "drag"].includes(lost.kind)) this.outbox.unshift(lost);
-    }
+    const lost = this.pending.splice(0, at), later = [...this.pending, ...this.outbox].map(({ kind }) => kind);
+    this.outbox.unshift(...lost.filter(({ kind, needs }) => !needs && ["at", "drag"].includes(kind) && !later.includes(kind)));
     this.pending[0].needs = serial;
     if (this.pending[0].kind === "ping") window.setTimeout(() => this.unjam(number), PATIENCE);
     this.notice("");

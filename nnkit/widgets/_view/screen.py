@@ -49,8 +49,9 @@ def _frame(ax: Axes) -> Hashable:
 
 
 def _ticks(axis: Any) -> Hashable:
-    ticks = axis.get_majorticklocs().tolist()
-    return axis.get_label_text(), *ticks, *axis.get_major_formatter().format_ticks(ticks)
+    ticks, turn = axis.get_majorticklocs().tolist(), axis.majorTicks[0].label1.get_rotation()
+    style = axis.get_visible(), axis.get_tick_params(), axis.label.get_color(), turn
+    return axis.get_label_text(), str(style), *ticks, *axis.major.formatter.format_ticks(ticks)
 
 
 def _lettering(text: Text) -> Hashable:
@@ -159,7 +160,7 @@ class Screen:
                     yield text, (frame, _lettering(text))
             if ax.axison:
                 yield ax.patch, (ax, frame, ax.get_facecolor())
-                yield from ((spine, (spine, frame)) for spine in ax.spines.values())
+                yield from ((edge, (edge, frame)) for edge in ax.spines.values() if not edge.stale)
                 yield from ((axis, (axis, frame, _ticks(axis))) for axis in (ax.xaxis, ax.yaxis))
 
     def _record(self) -> None:

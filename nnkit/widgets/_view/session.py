@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from html import escape
-from itertools import product
+from itertools import chain, product
 from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
@@ -36,7 +36,7 @@ class Session:
         self.settings = {name: widget.value for name, widget in panel.controls.items()}
         self.defaults, self.opening = dict(self.settings), State({})
         self.work: Iterator[float] | None = None
-        self.run, self.done, self.watched = 0, 0.0, False
+        self.run, self.done, self.watched, self._busy = 0, 0.0, False, False
         self.picture, self.code = Picture([], {}, ""), ""
         self.prompts: list[Prompt] = []
         self.prompt = ""  # the HTML of the one that was last tried
@@ -96,21 +96,17 @@ class Session:
         """With a time, the settings hold from the start of the run."""
         settings, time, _ = self.checked(given)
         self.before.clear()
-        self.move(settings, afresh=afresh or (time is not None and bool(self._new(settings))))
+        self.move(settings, afresh=afresh or (time is not None and bool(settings)))
         self.wait()
         if self.timeline and time is not None and not self.panel.error:
             self.go_to(control.check(self.timeline.clock, self.timeline.scrubber, time))
 
     def move(self, settings: Settings, time: int | None = None, afresh: bool = False) -> None:
         """Move controls and those that follow them. `afresh` runs from the start up to `time`."""
-        panel, changed = self.panel, self.put(settings)
-        cleared = [name for name, causes in panel.clears.items() if changed & {*causes}]
-        followers = {name: self.defaults[name] for name in cleared if name in self.defaults}
-        followers |= panel.follow(changed)
-        changed |= self.put({name: to for name, to in followers.items() if name not in settings})
+        changed = self.put(settings)
         if changed or afresh:
-            panel.changed |= set(self.settings) if afresh else changed
-            self._launch(self._update(time, afresh), panel.patience)
+            self.panel.changed |= set(self.settings) if afresh else changed
+            self._launch(self._update(changed, settings, time, afresh), self.panel.patience)
 
     def _new(self, settings: Settings) -> Settings:
         return {name: value for name, value in settings.items() if value != self.settings[name]}
@@ -123,7 +119,10 @@ class Session:
         return set(new)
 
     def _heard(self, name: str, change: Any) -> None:
-        if moved := self._new({name: control.read(change.owner, self.settings[name])}):
+        moved = self._new({name: control.read(change.owner, self.settings[name])})
+        if self._busy:  # the panel's own doing
+            self.settings = self.settings | moved
+        elif moved:
             self.before.clear()
             self.move(moved)
 
@@ -168,19 +167,16 @@ class Session:
     # The time.
 
     def go_to(self, time: int, playing: bool = False) -> None:
-        """Leave any training that is under way. The controls show the settings of that time."""
+        """The controls show the settings of that time. Any training goes on out of sight."""
         assert (timeline := self.timeline)
-        if playing:
-            self._finish()
+        if self.panel.error:
+            return
         self.put(timeline.settings_at(time))
         if playing and timeline.playing:  # only news of where the browser has got to
             timeline.now = min(time, timeline.end)
             return
-        if not self.panel.error:
-            self.panel.changed = set()
-            self.run += time > timeline.end
-            timeline.playing = playing
-            self._launch(timeline.seek(time), inf)
+        self.panel.changed, timeline.playing = set(), playing
+        self._launch(chain(timeline.seek(time), timeline.seek(timeline.length, False)), SLICE)
 
     def _scrubbed(self, change: Any) -> None:
         if self.timeline and change.new != self.timeline.now:
@@ -201,35 +197,46 @@ class Session:
 
     # The work.
 
-    def _update(self, time: int | None, afresh: bool) -> Iterator[float]:
+    def _update(
+        self, changed: set[str], given: Settings, time: int | None, afresh: bool
+    ) -> Iterator[float]:
+        panel, timeline = self.panel, self.timeline
+        cleared = [name for name, causes in panel.clears.items() if changed & {*causes}]
+        followers = {name: self.defaults[name] for name in cleared if name in self.defaults}
+        followers |= panel.follow(changed)
+        panel.changed |= self.put({name: to for name, to in followers.items() if name not in given})
         self.run += 1
-        if self.timeline and afresh:
-            self.timeline.now = 0
-        for done in self.panel.work():
-            self.run += 1  # the frames that the browser has are out of date
-            yield done
-        self.panel.changed = set()
-        if self.timeline and afresh:
-            yield from self.timeline.seek(self.timeline.length if time is None else time)
+        if timeline and afresh:
+            timeline.now = 0
+        yield from panel.work()
+        panel.changed = set()
+        if timeline and afresh:
+            yield from timeline.seek(timeline.length if time is None else time)
 
     def _launch(self, work: Iterator[float], seconds: float) -> None:
         self.work = work
-        if self.watched or seconds == inf:
+        if self.watched:
             self.advance(seconds)
         else:
             self._finish()
 
     def advance(self, seconds: float = SLICE) -> None:
         """Work for so long, and show how far it has got."""
-        began, work, self.work = perf_counter(), self.work, None
+        began, work, self.work, self._busy = perf_counter(), self.work, None, True
         try:
-            for self.done in work or ():
+            for done in work or ():
+                self.done, self.run = done, self.run + 1  # the browser's frames are out of date
                 if perf_counter() - began >= seconds:
                     self.work = work
                     break
             self.picture, self.code, self.panel.error = self.draw(), self.panel.recipe(), None
         except Exception as error:  # Jupyter would hide it, since this runs in a callback
             return self.fail(error)
+        except KeyboardInterrupt:
+            self.fail(RuntimeError("Interrupted. Move a control to go on."))
+            raise
+        finally:
+            self._busy = False
         self.publish()
 
     def _finish(self) -> None:

@@ -134,18 +134,18 @@ class View(AnyWidget):
 
     def _respond(self, kind: str, stale: bool, **facts: Any) -> str | None:
         """A `stale` request is about a run that a control has replaced meanwhile."""
-        session = self.session
+        session, timeline = self.session, self.session.timeline
         if kind in ("click", "drag"):
             session.touch(facts["name"], facts["k"], facts.get("path"), facts["first"])
         elif kind == "ping":  # it follows every gesture
             self._catch_up()
         elif kind == "reset":
             session.reset()
-        elif kind == "step" and session.timeline:
-            session.go_to(session.timeline.now + 1)
+        elif kind == "step" and timeline:
+            session.go_to(timeline.now + 1)
         elif kind == "more" and session.work:
             session.advance()
-        elif kind == "at" and not (stale and facts["playing"]):
+        elif kind == "at" and timeline and not (stale and facts["playing"] and timeline.playing):
             session.go_to(facts["now"], facts["playing"])
             session.unsent.close()
         elif kind == "frames" and not stale and not session.panel.error:

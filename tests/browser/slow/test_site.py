@@ -1,4 +1,4 @@
-"""`nnkit book` and `panel.save`, in Chromium with every other host blocked. Needs nnkit[book]."""
+"""`nnkit book` and `panel.save`, in Chromium with every other host blocked. It needs `.[book]`."""
 
 import gzip
 import os
