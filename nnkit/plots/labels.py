@@ -30,11 +30,11 @@ def percent(share: float, decimals: int = 0) -> str:
     if np.isnan(share):
         return "undefined"
     if abs(share) > 1000:
-        return "over 100,000%" if share > 0 else "under −100,000%"
+        return number(100 * share, ".0e") + "%"
     for places in range(decimals, 3):
         if share in (0, 1) or round(100 * float(share), places) not in (0, 100):
             return number(float(share), f",.{places}%")
-    return "over 99.99%" if share > 0.5 else "under 0.01%"
+    return "≈100%" if share > 0.5 else "≈0%"
 
 
 def shorten(text: object, most: int) -> str:

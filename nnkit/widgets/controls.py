@@ -87,10 +87,9 @@ def rows(control: Numbers, each: int = 1, most: int = 1000) -> Array:
     except ValueError:
         found = np.array([np.nan])
     if len(found) % each or len(found) > each * most or not (abs(found) < 1e6).all():
-        raise ValueError(
-            f"{control.description} needs numbers, {each} at a time and at most {each * most:,}: "
-            f"{control.placeholder}. Correct it, or empty it."
-        )
+        wanted = f"{each} numbers" if most == 1 else f"up to {each * most:,} numbers"
+        example = f"as in “{control.placeholder}”"
+        raise ValueError(f"{control.description} needs {wanted}, {example}. Mend it, or empty it.")
     return found.reshape(-1, each)
 
 

@@ -43,9 +43,10 @@ class Timeline:
         self._future, self.diverges_after = history, None
         yield from self.seek(length, follow=not self.playing)
 
-    def turn(self, future: Iterator[Any], settings: Settings) -> None:
-        """Keep the frames up to now, and let `future` yield those that follow."""
-        self.frames, self._future, self.diverges_after = self.frames[: self.now + 1], future, None
+    def turn(self, frame: Any, future: Iterator[Any], settings: Settings) -> None:
+        """Keep the earlier frames, put this one in place of now's, and go on with `future`."""
+        self.frames = [*self.frames[: self.now], frame]
+        self._future, self.diverges_after = future, None
         self.turns = {time: old for time, old in self.turns.items() if time < self.now}
         self.turns[self.now] = settings
 

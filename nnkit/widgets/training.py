@@ -88,6 +88,12 @@ def _judge(model: Any, data: tuple[Any, Any] | None) -> Callable[[Network], tupl
     return judge
 
 
+def _first_frame(leg: Leg) -> Frame:
+    net, (train, test, _, learnable) = leg.model.network_, leg.data
+    loss, accuracy = _judge(leg.model, train if learnable else None)(net)
+    return Frame(net, loss, *_judge(leg.model, test if learnable else None)(net), accuracy)
+
+
 def _shape(model: Any) -> list[Any]:
     return [model.network_.sizes, model.network_.output, list(getattr(model, "classes_", []))]
 
@@ -126,15 +132,12 @@ class Training(Animated):
             moved = [self.controls[n].description for n in learning if learning[n] != before[n]]
             leg.change = ", ".join(moved).lower() or "and changed back"
             self.legs = [*(earlier for earlier in self.legs if earlier.start < self.now), leg]
-            timeline.turn(self._epochs(leg), learning)
+            timeline.turn(_first_frame(leg), self._epochs(leg), learning)
         yield from timeline.resize(epochs)
 
     def history(self) -> Iterator[Frame]:
-        model, data = self.leg.model, self.leg.data
-        net, (train, test) = model.network_, data[:2] if data.learnable else (None, None)
-        loss, accuracy = _judge(model, train)(net)
-        yield Frame(net, loss, *_judge(model, test)(net), accuracy)
-        if data.learnable:
+        yield _first_frame(self.legs[0])
+        if self.legs[0].data.learnable:
             yield from self._epochs(self.legs[0])
 
     def _epochs(self, leg: Leg) -> Iterator[Frame]:

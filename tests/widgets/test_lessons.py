@@ -81,7 +81,7 @@ def test_two_seeds_says_what_the_notebook_would_compute(hand):
     r, tips = np.diag(interpret.correlations(a, matched, panel.X)), hand.tips(panel, MATCHED)
     assert flat.any() and any("flipped" in tip for tip in tips)
     for j, tip in enumerate(tips):
-        assert tip.endswith("means nothing" if flat[j] else f"correlate {r[j]:.2f}")
+        assert tip.endswith("counts it" if flat[j] else f"correlate {r[j]:.2f}")
 
 
 def test_one_neuron_is_not_plotted_against_the_true_label(hand):

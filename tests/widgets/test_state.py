@@ -262,3 +262,15 @@ def test_the_caption_lists_every_change_made_at_one_epoch(panel):
     panel.set(learning_rate=1)
     panel.set(noise=0.2)
     assert "Changed at epoch 5 (learning rate, noise)" in panel.caption.value
+
+
+def test_a_restart_at_a_given_time_shows_no_later_one_meanwhile(training, browser, hand):
+    hand.press(training.prompts({"epoch": 0, "epochs": 1000}), "Try 1")
+    browser(training, "more")
+    assert training.now == 0 < training.timeline.end
+
+
+def test_the_loss_at_a_change_is_that_on_the_new_data(panel):
+    panel.set(epoch=20)
+    panel.set(data="spiral")
+    assert panel.frame.train_loss == pytest.approx(panel.frame.network.loss(*panel.train))

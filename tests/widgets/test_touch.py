@@ -39,11 +39,11 @@ def test_a_hovered_neuron_fills_the_plane_with_its_own_map(panel, hand):
 
 def test_a_silenced_neuron_is_in_the_model_and_the_code_but_not_in_the_next_network(panel, hand):
     panel.set(depth=2)
-    frames = panel.frames
+    last = panel.frame
     hand.click(hand.click(hand.click(panel, "neurons", 1), "neurons", 6), "neurons", 2)
     hand.click(panel, "neurons", 2)
     assert [live.tolist() for live in interpret.live_neurons(panel.model)] == [[0, 2, 3], [0, 1, 3]]
-    assert panel.frames is frames and reproduced(panel)
+    assert panel.frame is last and reproduced(panel)
     panel.controls["seed"].value = 1
     assert panel.settings["silenced"] == ""
 
@@ -84,12 +84,12 @@ def test_a_mistyped_list_is_named_and_can_be_corrected(panel, setting):
 
 def test_a_change_during_play_goes_on_from_the_weights_on_show(panel, browser, hand):
     panel.set(epochs=30)
-    fifth = panel.frames[5]
+    fifth = panel.frames[5].network
     browser(panel, "at", now=5, playing=True)
     panel.controls["learning_rate"].value = 2
     panel.controls["learning_rate"].value = 1
     scene = json.loads(panel._view.scene)
-    assert (scene["now"], scene["clock"]["playing"], panel.frames[5]) == (5, True, fifth)
+    assert (scene["now"], scene["clock"]["playing"], panel.frame.network) == (5, True, fifth)
     browser(panel, "at", now=12, playing=True)
     hand.drag(panel, "plane", (2, 2))
     marks = panel.figure.findobj(lambda artist: artist.get_gid() == "change")

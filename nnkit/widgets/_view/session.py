@@ -208,7 +208,10 @@ class Session:
         self.run += 1
         if timeline and afresh:
             timeline.now = 0
-        yield from panel.work()
+        for done in panel.work():
+            if timeline and time is not None:  # or the picture would run ahead, and jump back
+                timeline.now = min(time, timeline.end)
+            yield done
         panel.changed = set()
         if timeline and afresh:
             yield from timeline.seek(timeline.length if time is None else time)

@@ -81,20 +81,19 @@ class TwoSeeds(Panel):
         flat_a, flat_b = (interpret.flat_neurons(model, self.X) for model in (a, b))
         places, partners = linear_sum_assignment(abs(R), maximize=True)
 
-        def tip(j: int, k: int, matched: bool) -> str:
+        def tip(j: int, k: int) -> str:
             if flat_a[j] or flat_b[k]:
                 flat = f"A's {j}" if flat_a[j] else f"B's {k}"
-                return f"{flat} is flat over the data, so this match means nothing"
-            flipped = ", flipped," if matched and R[j, k] < 0 else ""
-            r = abs(R[j, k]) if matched else R[j, k]
-            return f"A's {j} and B's {k}{flipped} correlate {number(r)}"
+                return f"{flat} is flat, so this match means nothing, though the bar counts it"
+            flipped = ", flipped," if R[j, k] < 0 else ""
+            return f"A's {j} and B's {k}{flipped} correlate {abs(R[j, k]):.2f}"
 
         rows = {"A's last hidden layer": a, "B's": b}
-        rows["B's, matched to A"] = matched = interpret.match(a, b, self.X)
+        rows["B's, matched to A"] = interpret.match(a, b, self.X)
         boxes = [(j + 0.04, j + 0.96, 0, 0.92) for j in places]
         for ax, (title, model) in zip(self._rows, rows.items()):
             links = partners.argsort() if model is b else places
-            tips = [tip(j, partners[j], model is matched) for j in links]
+            tips = [tip(j, partners[j]) for j in links]
             Spots(ax, title, boxes=boxes, tips=tips, links=links)
             outputs = partial(interpret.hidden_outputs, model)
             plots.neuron_maps(ax, outputs, title=title, labels=[], largest=1, slots=5)
