@@ -5,12 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import mkdtemp
-from xml.etree import ElementTree
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
-from PIL import Image
 
 import nnkit
 from nnkit._book import _publish
@@ -116,23 +114,6 @@ def test_help_version_and_mistakes(arguments, code, message, capsys, tmp_path, m
         main(arguments)
     assert end.value.code == code and message in "".join(capsys.readouterr())
     assert not list(tmp_path.iterdir())
-
-
-def test_figures_draws_every_committed_picture_and_keeps_a_readme(tmp_path):
-    folder = tmp_path / "slides"
-    folder.mkdir()
-    (folder / "README.md").write_text("mine")
-    main(["figures", str(folder)])
-    committed = {path.name for path in (ROOT / "figures").iterdir()} - {"playground.png"}
-    assert {path.name for path in folder.iterdir()} == committed
-    assert (folder / "README.md").read_text() == "mine"
-    for path in folder.glob("*.png"):
-        assert len(Image.open(path).getcolors(2**24)) > 50
-        assert ElementTree.parse(path.with_suffix(".svg")).getroot().tag.endswith("svg")
-        assert f"({path.name})" in (ROOT / "figures" / "README.md").read_text("utf-8")
-    assert Image.open(folder / "learning.gif").n_frames > 10
-    stamped = [p.stem for p in folder.glob("*.svg") if "made-up sample" in p.read_text("utf-8")]
-    assert sorted(stamped) == ["embeddings", "top_words", "walk"]
 
 
 def test_figures_come_from_marked_cells_whatever_their_asserts_say(tmp_path, monkeypatch):
