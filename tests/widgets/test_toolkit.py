@@ -128,7 +128,8 @@ def test_a_change_of_the_frame_or_a_text_reaches_the_picture(draw):
 
 class Raw(Panel):
     def __init__(self):
-        size, share = ipywidgets.FloatLogSlider(4, base=2, max=6), ipywidgets.FloatSlider(step=None)
+        size = ipywidgets.FloatLogSlider(4, base=2, max=6)
+        share = ipywidgets.FloatSlider(step=None if ipywidgets.FloatSlider.step.allow_none else 1)
         super().__init__({"size": size, "share": share, "k": ipywidgets.IntSlider(9)})
         self.ax = self.add_axes(1, 8)
 

@@ -116,6 +116,9 @@ class Screen:
         for artist in present - whole_axes:
             with suppress(NotImplementedError):  # the frame of an Axes, which goes with it
                 artist.remove()
+        for name in "_suptitle", "_supxlabel", "_supylabel":  # matplotlib 3.10 would reuse them
+            if getattr(self.figure, name, None) in present:
+                setattr(self.figure, name, None)
         for added in whole_axes:
             self.figure.delaxes(added)
             for ax, place in self._places.items():
