@@ -97,3 +97,10 @@ def test_bending_links_every_point_to_its_image(hand):
     for name, (X, _) in ("training", panel.train), ("test", panel.test):
         heights = bent[hand.spots(panel, name)._facts["links"], 1]
         assert np.corrcoef(heights, panel.model.decision_function(X))[0, 1] == pytest.approx(1)
+
+
+def test_the_perceptrons_curve_fills_its_axis_however_soon_it_settles():
+    panel = widgets.perceptron()
+    assert panel.figure.axes[1].get_xlim() == (0, panel.now) and panel.now < 60
+    panel.set(data="xor")
+    assert panel.figure.axes[1].get_xlim() == (0, 60)

@@ -30,6 +30,10 @@ class Perceptron(Animated):
         super().__init__({"data": data, "seed": control.seed(), "start": start}, height=3.2)
         self._plane, self._errors = self.add_axes(1.0, 3.6), self.add_axes(4.9, 8.4)
 
+    def work(self) -> Iterator[float]:
+        yield from super().work()
+        self.timeline.length = self.timeline.end  # it may settle early
+
     def history(self) -> Iterator[tuple[Array, int | None, int]]:
         self.X, labels = points(self.settings["data"], n=40, noise=0)
         self.y, X1 = 2 * labels - 1, with_ones(self.X)
