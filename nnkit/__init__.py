@@ -28,7 +28,10 @@ __all__ = [
 
 # Loaded on first use, so that `import nnkit` waits for none of scikit-learn, matplotlib and
 # ipywidgets.
-_LAZY = ("boolean", "datasets", "estimators", "exercises", "interpret", "plots", "text", "widgets")
+_LAZY = ["boolean", "datasets", "estimators", "exercises", "interpret", "plots", "text", "widgets"]
+_LAZY += [
+    "pretrained",
+]
 
 
 def __getattr__(name: str) -> Any:

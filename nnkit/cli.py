@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="nnkit", description="A course on neural networks.")
     options, flags = _parse(parser, sys.argv[1:] if arguments is None else arguments)
     folder, lessons = Path(options.dir).expanduser(), notebooks()
-    for name in ("NNKIT_REVIEWS", "NNKIT_CACHE"):  # the kernels start in another folder
+    for name in ("NNKIT_REVIEWS", "NNKIT_CACHE", "NNKIT_MODEL"):  # kernels start in another folder
         if os.environ.get(name):
             os.environ[name] = str(Path(os.environ[name]).expanduser().absolute())
     try:

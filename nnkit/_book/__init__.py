@@ -73,7 +73,10 @@ def _run(lesson: Path, sources: Path) -> None:
     try:
         client.execute(env=os.environ | {"OMP_NUM_THREADS": "1"})
     except CellExecutionError as error:
-        raise ValueError(f"{lesson.name} stopped. {error}") from None
+        if error.ename != "MissingModel":
+            raise ValueError(f"{lesson.name} stopped. {error}") from None
+        print(f"{lesson.name} is shown as it was saved. {error.evalue}")
+        notebook.cells[1:] = nbformat.read(lesson, as_version=4).cells
     del notebook.cells[0]
     for cell in notebook.cells:
         # The site's anchors are in lower case.

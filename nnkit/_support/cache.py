@@ -61,6 +61,12 @@ class cached:
         return result
 
 
+def recall(causes: Any, job: Any) -> Any:
+    """`job()`, or what it gave last time. `causes` holds all that the result depends on."""
+    key = joblib.hash([_makers(), causes])
+    return _load(key) or _store(key, job())
+
+
 @cache
 def _makers() -> str:
     """A result is good only for the code that made it."""
@@ -128,7 +134,10 @@ def _fit(key: str, model: Any, method: str, X: Any, y: Any) -> tuple[Any, Any, l
     """The fitted model, the method's result and its warnings. They are stored if they can be."""
     with warnings.catch_warnings(record=True, action="always") as caught:
         result = getattr(model, method)(X, y)
-    outcome = model, result, [warning.message for warning in caught]
+    return _store(key, (model, result, [warning.message for warning in caught]))
+
+
+def _store(key: str, outcome: Any) -> Any:
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
         _memory().cache(_entry, ["stored"]).call(key, pickle.dumps(outcome, protocol=5))
         _memory().reduce_size(**ROOM)

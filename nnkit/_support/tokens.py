@@ -22,7 +22,9 @@ CHARACTER = rf"(?=\w)[{UNSPACED}][{MARKS}]*"
 FIRST = rf"[^\W{UNSPACED}]"
 NEXT = rf"(?:{FIRST}|[{MARKS}])"
 LONG_WORD = rf"{FIRST}{NEXT}+|{CHARACTER}"
-WORD_OR_STOP = rf"{FIRST}{NEXT}*(?:'{FIRST}{NEXT}*)?|{CHARACTER}|[!?.]"
+WORD = rf"{FIRST}{NEXT}*(?:'{FIRST}{NEXT}*)?|{CHARACTER}"
+WORD_OR_STOP = rf"{WORD}|[!?.]"
+LONGEST = 20_000  # characters of a text that is explained; Yelp allows 5,000
 
 
 @cache

@@ -1,6 +1,5 @@
 """Fetching the public copy of the Yelp reviews, once, into the user's cache."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import pooch
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
+from .._support import offline
 from .._support.progress import progress
 
 URL = (
@@ -47,7 +47,7 @@ def fetch() -> Path:
 
 
 def _download(path: Path) -> None:
-    if os.environ.get("NNKIT_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+    if offline():
         raise Unavailable("NNKIT_OFFLINE forbids the download")
     print(f"Downloading the Yelp reviews (24 MB), this once. {TERMS}")
     # Asked here and not mounted on a session, where it would miss a transfer that breaks off.

@@ -1,4 +1,4 @@
-"""Exercises of notebooks 8 to 12: reading networks, and judging what was read."""
+"""Exercises of notebooks 8 to 13: reading networks, and judging what was read."""
 
 import numpy as np
 from numpy.linalg import norm
@@ -347,3 +347,37 @@ def reconstruct(W: Array, b: Array, X: Array) -> Array:
 )
 def linear_attributions(w: Array, x: Array, baseline: Array) -> Array:
     return w * (x - baseline)
+
+
+# Notebook 13
+@exercise(
+    cases=[
+        (np.array([3.0, 1.0, 4.0]), np.array([0.0, 1.0])),
+        *random_cases(lambda rng: tuple(numbers(rng, n).round() for n in rng.integers(1, 7, 2))),
+    ],
+    mistakes={
+        "that is how often the low one wins.": lambda high, low: 1 - auc(high, low),
+        "a tie counts as half a win.": [
+            lambda high, low: np.mean(high[:, None] > low),
+            lambda high, low: np.mean(high[:, None] >= low),
+        ],
+    },
+    hint="high[:, None] > low is a table with a row for each high score and a column for each low.",
+)
+def auc(high: Array, low: Array) -> float:
+    return np.mean(high[:, None] > low) + np.mean(high[:, None] == low) / 2
+
+
+@exercise(
+    cases=[
+        (np.array([[1.0, 2.0], [3.0, -1.0], [0.0, 5.0]]), np.array([0.6, 0.8])),
+        *random_cases(lambda rng: (numbers(rng, rng.integers(1, 6), 3), np.array([2, -1, 2]) / 3)),
+    ],
+    mistakes={
+        "that is the part along d. Return what is left.": lambda V, d: np.outer(V @ d, d),
+        "each row loses its own amount of d: its dot product with d.": lambda V, d: V - d,
+    },
+    hint="V @ d says how far each row reaches along d. np.outer makes a row of each.",
+)
+def remove_direction(V: Array, d: Array) -> Array:
+    return V - np.outer(V @ d, d)

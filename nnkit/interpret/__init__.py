@@ -11,6 +11,7 @@ from .credit import shapley
 from .inputs import attributions, importances, probe
 from .neurons import ablate, contributions, hidden_outputs
 from .principal import Directions, directions
+from .removal import occlusion
 from .rules import Rule, extract_rule
 from .sparsity import fewest_neurons, live_neurons, narrowing, without_dead
 from .words import (
@@ -47,6 +48,7 @@ __all__ = [
     "match",
     "narrowing",
     "neighbours",
+    "occlusion",
     "permute",
     "probe",
     "rescale",

@@ -143,7 +143,7 @@ def inputs(model: Any, X: Any, columns: list[str] | None = None) -> Matrix:
         if sorted(map(str, X.columns)) != sorted(columns):
             raise ValueError(f"X has the columns {list(X.columns)}, but the model needs {columns}.")
         X = X[columns]
-    X = X.detach().cpu().numpy() if hasattr(X, "detach") else X
+    X = X.detach().cpu().double().numpy() if hasattr(X, "detach") else X
     if not sparse.issparse(X) and np.ndim(X) > 2:  # images
         X = np.reshape(X, (len(X), -1))
     return checks.finite("X", X)

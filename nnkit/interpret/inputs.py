@@ -93,17 +93,18 @@ def _integrated(net: Network, X: Array, baseline: Array) -> Array:
     return A
 
 
-def probe(model: Any, X: Matrix, y: ArrayLike, layer: int | None = None) -> float:
+def probe(model: Any, X: Matrix, y: ArrayLike, layer: int | None = None, *, C: float = 1) -> float:
     """The held-out accuracy of softmax regression that reads the labels y off a hidden layer.
 
     The labels need not be those that the model was trained on. `layer=0` reads the inputs, and
-    None the last hidden layer. It is the mean over five folds, or fewer if a label is rarer.
+    None the last hidden layer. It is the mean over five folds, or fewer if a label is rarer. With
+    None for a model, X holds a layer's outputs already. Hundreds of neurons need a smaller `C`.
     """
     Z = inputs(model, X) if layer == 0 else hidden_outputs(model, X, layer)
     counts = np.unique(y, return_counts=True)[1]
     if np.size(y) != Z.shape[0] or len(counts) < 2 or counts.min() < 2:
         raise ValueError("y needs a label for each row of X: two or more, each at least twice.")
-    reader = make_pipeline(StandardScaler(with_mean=False), SoftmaxRegression(tol=1e-3))
+    reader = make_pipeline(StandardScaler(with_mean=False), SoftmaxRegression(C, tol=1e-3))
     folds = StratifiedKFold(min(counts.min(), 5), shuffle=True, random_state=0)
     return float(cross_val_score(reader, Z, np.ravel(y), cv=folds, error_score="raise").mean())
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from .._support import checks
 from .._support.arrays import Array, Matrix
@@ -47,8 +48,13 @@ def chosen(net: Network, neurons: Iterable[int], l: int) -> list[int]:
 
 def hidden_outputs(model: Any, X: Matrix, layer: int | None = None) -> Array:
     """A hidden layer's outputs z, (examples, neurons). The last one, unless `layer` says."""
-    net = network_of(model)
-    return net.forward(inputs(model, X)).outputs[layer_number(net, layer)][:, 1:]
+    if model is not None:
+        net = network_of(model)
+        return net.forward(inputs(model, X)).outputs[layer_number(net, layer)][:, 1:]
+    Z = inputs(None, X)
+    if layer is not None or Z.ndim != 2:
+        raise ValueError("Without a model, X is one layer, (examples, neurons). Leave layer out.")
+    return Z.toarray() if sparse.issparse(Z) else Z
 
 
 def contributions(model: Any, X: Matrix) -> Array:

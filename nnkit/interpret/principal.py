@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 from sklearn.decomposition import PCA
 
 from .._support import checks
@@ -28,7 +27,7 @@ class Directions:
 
     def coordinates(self, X: Matrix) -> Array:
         """How far each example lies from the mean along each direction, (examples, directions)."""
-        Z = _outputs(self._whole, inputs(None, X, self._columns), self._layer)
+        Z = hidden_outputs(self._whole, inputs(None, X, self._columns), self._layer)
         return (checks.inputs(Z, len(self.mean)) - self.mean) @ self.vectors.T
 
     @property
@@ -44,12 +43,6 @@ class Directions:
         return net
 
 
-def _outputs(net: Network | None, X: Matrix, layer: int | None) -> Array:
-    if net is not None:
-        return hidden_outputs(net, X, layer)
-    return X.toarray() if sparse.issparse(X) else X
-
-
 def directions(
     model: Any, X: Matrix, n: int = 2, layer: int | None = None, *, towards: ArrayLike | None = None
 ) -> Directions:
@@ -59,11 +52,9 @@ def directions(
     so `towards` takes a number or a Boolean for each example, and each points to where it is high.
     """
     checks.whole("n", n)
-    if model is None and layer is not None:
-        raise ValueError("Without a model, X is the one layer that there is. Leave layer out.")
     net = None if model is None else copy_of(model)  # the model itself may be fitted again
-    Z = _outputs(net, inputs(model, X), layer).astype(float)
-    if Z.ndim != 2 or n > min(Z.shape):
+    Z = hidden_outputs(net, inputs(model, X), layer).astype(float)
+    if n > min(Z.shape):
         raise ValueError(
             f"The layer's outputs have the shape {Z.shape}. For n={n} directions, they need at "
             f"least {n} rows of examples and {n} columns of neurons. Lower n, or give more."

@@ -1,4 +1,4 @@
-"""Live panels. Each function works with no arguments; keywords set where its controls start."""
+"""Live panels. Each in PANELS works with no arguments; keywords set where its controls start."""
 
 from collections.abc import Callable
 
@@ -19,6 +19,7 @@ from .panels.propagation import backprop, forward
 from .panels.review import review
 from .panels.review_training import review_training
 from .panels.saliency import saliency
+from .panels.sentence import sentence
 from .panels.softmax import softmax
 from .panels.superposition import superposition
 from .panels.two_seeds import two_seeds
@@ -54,6 +55,7 @@ __all__ = [
     "review",
     "review_training",
     "saliency",
+    "sentence",
     "softmax",
     "superposition",
     "two_seeds",
@@ -62,5 +64,7 @@ __all__ = [
 ]
 
 PANELS: dict[str, Callable[..., Panel]] = {
-    name: globals()[name] for name in __all__ if name.islower() and name != "upload"
+    name: globals()[name]
+    for name in __all__
+    if name.islower() and name not in ("sentence", "upload")
 }

@@ -9,11 +9,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..._support import tokens
+from ..._support.tokens import LONGEST
 from ...plots.colours import NEGATIVE, POSITIVE
 from .. import controls as control
 from ..spots import Spots
 
-LONGEST = 20_000  # characters; Yelp allows 5,000
 KEY = (
     '<span style="opacity: 0.5">Faint</span>: unknown to the model, and worth 0. '
     "<s>Struck out</s>: taken out."
