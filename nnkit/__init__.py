@@ -26,12 +26,9 @@ __all__ = [
     "progress",
 ]
 
-# Loaded on first use, so that `import nnkit` waits for none of scikit-learn, matplotlib and
-# ipywidgets.
-_LAZY = ["boolean", "datasets", "estimators", "exercises", "interpret", "plots", "text", "widgets"]
-_LAZY += [
-    "pretrained",
-]
+# Loaded on first use, so that `import nnkit` waits for no scikit-learn, matplotlib or ipywidgets.
+_LAZY = ["boolean", "datasets", "estimators", "exercises", "interpret", "plots", "pretrained"]
+_LAZY += ["text", "widgets"]
 
 
 def __getattr__(name: str) -> Any:

@@ -7,6 +7,7 @@ Each W has its biases in column 0, and the name that it has in the model's file.
 
 from collections.abc import Iterable
 from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -75,14 +76,16 @@ class Encoder:
     """Call it on a list of texts for their vectors. Its `layers` count from 1."""
 
     def __init__(self, tokenizer: Any, parts: list[dict[str, Array]]) -> None:
-        self._tokenizer, self.W = tokenizer, parts[0]
+        self.tokenizer, self.W = tokenizer, parts[0]
         self.layers = {l: Layer(parts[l]) for l in range(1, 7)}
 
     def ids(self, text: str) -> list[int]:
-        return minilm.ids(self._tokenizer, [text])[0]
-
-    def tokens(self, text: str) -> list[str]:
-        return [self._tokenizer.id_to_token(k) for k in self.ids(text)]
+        """Its tokens, by number. `tokenizer.id_to_token` spells one out."""
+        ids = self.tokenizer.encode(text).ids
+        if len(ids) > 256:  # the limit on the model's card
+            problem = f"“{text[:20]}…” has {len(ids):,} tokens, and MiniLM reads up to 256"
+            raise ValueError(f"{problem}. Shorten it, or pass its sentences one by one.")
+        return ids
 
     def embed(self, ids: Any) -> Array:
         """The first H: each token's embedding, plus one for its place in the sentence."""
@@ -91,16 +94,16 @@ class Encoder:
         return norm(H, self.W["LayerNorm"])
 
     def __call__(self, texts: Iterable[str]) -> Array:
-        return self._read(minilm.ids(self._tokenizer, texts), keep=[]).vectors
+        return self._read(checks.texts(texts), keep=[]).vectors
 
     def read(self, texts: Iterable[str]) -> Reading:
         """The vectors and what led to them. Those of 100 texts or more are kept in the cache."""
-        ids = minilm.ids(self._tokenizer, texts)
-        if len(ids) < 100:
-            return self._read(ids, self.layers)
-        return recall([self.W, self.layers, str(ids)], lambda: self._read(ids, self.layers))
+        listed = checks.texts(texts)
+        job = partial(self._read, listed, self.layers)
+        return job() if len(listed) < 100 else recall([self.W, self.layers, listed], job)
 
-    def _read(self, ids: list[list[int]], keep: Iterable[int]) -> Reading:
+    def _read(self, texts: list[str], keep: Iterable[int]) -> Reading:
+        ids = [self.ids(text) for text in texts]
         embeddings, means = np.empty((2, len(ids), 384), np.float32)
         neurons = {l: np.empty((len(ids), 1536), np.float32) for l in keep}
 

@@ -3,6 +3,7 @@
 import os
 import pickle
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -51,20 +52,29 @@ class cached:
     def _call(self, method: str, X: Any, y: Any) -> Any:
         key = None
         with suppress(Exception):  # what cannot be cloned or pickled can raise anything
-            key = joblib.hash([_makers(), _recipe(self._model), method, _content(X), _content(y)])
+            key = joblib.hash([_recipe(self._model), method, _content(X), _content(y)])
         if key is None:
             return getattr(self._model, method)(X, y)
-        fitted, result, messages = _load(key) or _fit(key, clone(self._model), method, X, y)
+        fitted, result, messages = recall(key, lambda: _fit(clone(self._model), method, X, y))
         for message in messages:
             warnings.warn(message, stacklevel=3)
         _take_over(self._model, fitted)
         return result
 
 
-def recall(causes: Any, job: Any) -> Any:
+def recall(causes: Any, job: Callable[[], Any]) -> Any:
     """`job()`, or what it gave last time. `causes` holds all that the result depends on."""
     key = joblib.hash([_makers(), causes])
-    return _load(key) or _store(key, job())
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        # A plain call would print a traceback for a damaged file. A new key gives b"".
+        stored, checksum = _memory().cache(_entry, ["stored"]).call_and_shelve(key, b"").get()
+        if stored and crc32(stored) == checksum:
+            return pickle.loads(stored)
+    outcome = job()
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        _memory().cache(_entry, ["stored"]).call(key, pickle.dumps(outcome, protocol=5))
+        _memory().reduce_size(**ROOM)
+    return outcome
 
 
 @cache
@@ -121,27 +131,11 @@ def _entry(key: str, stored: bytes) -> tuple[bytes, int]:
     return stored, crc32(stored)
 
 
-def _load(key: str) -> Any:
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        # A plain call would print a traceback for a damaged file. A new key gives b"".
-        stored, checksum = _memory().cache(_entry, ["stored"]).call_and_shelve(key, b"").get()
-        if stored and crc32(stored) == checksum:
-            return pickle.loads(stored)
-    return None
-
-
-def _fit(key: str, model: Any, method: str, X: Any, y: Any) -> tuple[Any, Any, list[Any]]:
-    """The fitted model, the method's result and its warnings. They are stored if they can be."""
+def _fit(model: Any, method: str, X: Any, y: Any) -> tuple[Any, Any, list[Any]]:
+    """The fitted model, the method's result and its warnings."""
     with warnings.catch_warnings(record=True, action="always") as caught:
         result = getattr(model, method)(X, y)
-    return _store(key, (model, result, [warning.message for warning in caught]))
-
-
-def _store(key: str, outcome: Any) -> Any:
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        _memory().cache(_entry, ["stored"]).call(key, pickle.dumps(outcome, protocol=5))
-        _memory().reduce_size(**ROOM)
-    return outcome
+    return model, result, [warning.message for warning in caught]
 
 
 def _take_over(model: Any, fitted: Any) -> None:

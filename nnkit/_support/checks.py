@@ -60,6 +60,13 @@ def finite(name: str, values: Any) -> Matrix:
     return array
 
 
+def texts(given: Any) -> list[str]:
+    listed, is_one = list(given), isinstance(given, str) or hasattr(given, "columns")
+    if is_one or not all(isinstance(text, str) for text in listed):
+        raise ValueError("texts must be a list of strings, with no gaps. For one, pass [text].")
+    return listed
+
+
 def inputs(X: Any, features: int) -> Matrix:
     X = finite("X", X)
     if X.ndim != 2 or X.shape[1] != features or X.shape[0] == 0:

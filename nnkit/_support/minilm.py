@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
@@ -86,22 +86,6 @@ def parts(path: Path, seed: int | None) -> list[dict[str, Array]]:
     names = sorted(name.removesuffix(".weight") for name in stored if name.endswith(".weight"))
     starts = ["embeddings.", *(f"encoder.layer.{l}." for l in range(6))]
     return [{n.removeprefix(s): matrix(n) for n in names if n.startswith(s)} for s in starts]
-
-
-def ids(tokenizer: Any, texts: Iterable[str]) -> list[list[int]]:
-    listed = list(texts)
-    if (
-        isinstance(texts, str)
-        or hasattr(texts, "columns")
-        or not all(isinstance(t, str) for t in listed)
-    ):
-        raise ValueError("texts must be a list of strings, with no gaps. For one, pass [text].")
-    found = [tokenizer.encode(text).ids for text in listed]
-    for text, own in zip(listed, found):
-        if len(own) > 256:  # the limit on the model's card
-            problem = f"“{text[:20]}…” has {len(own):,} tokens, and MiniLM reads up to 256"
-            raise ValueError(f"{problem}. Shorten it, or pass its sentences one by one.")
-    return found
 
 
 def in_batches(job: Callable[[Array], None], lengths: Array) -> None:

@@ -11,7 +11,6 @@ from .credit import shapley
 from .inputs import attributions, importances, probe
 from .neurons import ablate, contributions, hidden_outputs
 from .principal import Directions, directions
-from .removal import occlusion
 from .rules import Rule, extract_rule
 from .sparsity import fewest_neurons, live_neurons, narrowing, without_dead
 from .words import (
@@ -19,6 +18,7 @@ from .words import (
     embeddings,
     integrated_gradients,
     neighbours,
+    occlusion,
     top_words,
     walk,
     word_shares,

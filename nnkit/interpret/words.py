@@ -1,6 +1,8 @@
 """Reading a text model: its words' weights or vectors, and their shares of one prediction."""
 
+import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from .._support import checks
 from .._support.arrays import Array, Matrix
 from .._support.formulas import is_straight
-from .._support.tokens import plain
+from .._support.tokens import APOSTROPHES, LONGEST, WORD, plain
 from ..network import Network
 from .conversion import as_network, steps_of
 from .inputs import along_the_way
@@ -217,3 +219,19 @@ def integrated_gradients(model: Pipeline, text: str) -> WordShares:
     shares = along_the_way(net, x.data[None], np.zeros((1, x.nnz)), steps=200)[0].T
     empty = net.scores(np.zeros((1, x.nnz)))[0]
     return _named(model, text, x, label_rows(shares).T, label_rows(empty))
+
+
+def occlusion(predict: Callable[[list[str]], Any], text: str) -> pd.Series | pd.DataFrame:
+    """A row for each word in turn: what `predict([text])` loses without it. If that is several
+    numbers, each has a column. Words act together, so the rows need not add up to anything."""
+    if not isinstance(text, str) or len(text) > LONGEST:
+        raise ValueError(f"text must be one string, of up to {LONGEST:,} characters.")
+    spans = [word.span() for word in re.finditer(WORD, re.sub(f"[{APOSTROPHES}]", "'", text))]
+    shorter = [f"{text[:a].rstrip(' ')} {text[b:].lstrip(' ')}".strip(" ") for a, b in spans]
+    said = predict([text, *shorter])
+    P = np.asarray(said)
+    if P.dtype.kind not in "biuf" or P.shape[:1] != (1 + len(spans),):
+        raise ValueError("predict must give numbers for each text of a list, like predict_proba.")
+    words, lost = [text[a:b] for a, b in spans], P[0] - P[1:].astype(float)
+    columns = getattr(said, "columns", None)
+    return pd.Series(lost, words) if P.ndim == 1 else pd.DataFrame(lost, words, columns)

@@ -34,6 +34,9 @@ class Layout(NamedTuple):
         layers = zip(self.nodes, self.radii)
         return [(x - r, x + r, y - r, y + r) for nodes, r in layers for x, y in nodes]
 
+    def _ipython_display_(self) -> None:
+        """A cell that ends with a diagram shows only the picture."""
+
 
 def lay_out(
     ax: Axes,

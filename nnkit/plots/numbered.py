@@ -29,26 +29,13 @@ def worked(
     values: Sequence[Array] = (),
     below: Sequence[Sequence[str]] = (),
     gradients: Sequence[Array | None] = (),
-) -> None:
+) -> Layout:
     """Draw a network with each weight on its line and each bias above its node.
 
     `inside` and `below` hold a text for each node, and `values` a value to tint it by, layer by
     layer from the inputs on. A layer's `gradients`, if given, are written beside its weights.
     `names` stand before the inputs. In a circuit, a weight of 0 has no line.
     """
-    draw_worked(ax, net, names, inside, values, below, gradients)
-
-
-def draw_worked(
-    ax: Axes,
-    net: Network,
-    names: Sequence[str] | None = None,
-    inside: Sequence[Sequence[str]] | None = None,
-    values: Sequence[Array] = (),
-    below: Sequence[Sequence[str]] = (),
-    gradients: Sequence[Array | None] = (),
-) -> Layout:
-    """`worked`, for a panel, which needs to know where the nodes are."""
     if inside is None:
         gates = getattr(net, "gates", [[""] * size for size in net.sizes[1:]])
         inside, names = [names or getattr(net, "variables", input_names(net)), *gates], None

@@ -9,7 +9,6 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..._support import tokens
-from ..._support.tokens import LONGEST
 from ...plots.colours import NEGATIVE, POSITIVE
 from .. import controls as control
 from ..spots import Spots
@@ -35,8 +34,10 @@ class Typed:
     def _pieces(self) -> list[str]:
         """What stands between words, and the words, in turn."""
         review = self.controls["review"].value
-        if len(review) > LONGEST:
-            raise ValueError(f"That is {len(review):,} characters. Shorten it to {LONGEST:,}.")
+        if len(review) > tokens.LONGEST:
+            raise ValueError(
+                f"That is {len(review):,} characters. Shorten it to {tokens.LONGEST:,}."
+            )
         return re.split(f"({tokens.WORD_OR_STOP})", self._spell(review))
 
     def _out(self) -> list[str]:

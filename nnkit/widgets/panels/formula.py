@@ -9,7 +9,6 @@ from ... import plots
 from ...boolean import Circuit, all_inputs, compile_formula
 from ...boolean.formulas import MOST_VARIABLES
 from ...plots.labels import number, short, shorten
-from ...plots.numbered import draw_worked
 from .. import controls as control
 from .._parts.captions import counted, listing
 from ..panel import Panel
@@ -93,7 +92,7 @@ class Formula(Panel):
             sums = [f"\ns = {short(s)}" if roomy else "" for s in layer]
             inside.append([shorten(gate, 8) + written for gate, written in zip(gates, sums)])
         values = [x, *map(net.theta, signals)]
-        layout = draw_worked(self._diagram, net, net.variables, inside, values)
+        layout = plots.worked(self._diagram, net, names=net.variables, inside=inside, values=values)
         boxes, gates = layout.boxes, [gate for layer in net.gates for gate in layer]
         tips = [f"{gate}: s = {short(s)}" for gate, s in zip(gates, np.concatenate(signals))]
         Spots(self._diagram, "gates", boxes=boxes[len(x) :], tips=tips)

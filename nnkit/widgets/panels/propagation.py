@@ -9,7 +9,7 @@ from scipy.special import expit
 from ...network import Network, backward
 from ...plots.diagram import segments
 from ...plots.labels import number, short
-from ...plots.numbered import draw_worked
+from ...plots.numbered import worked
 from .. import controls as control
 from ..animated import Animated
 from ..spots import Spots
@@ -157,8 +157,8 @@ class Backprop(Animated):
                 below[l] = [f"δ = {short(d)}" for d in deltas]
         gradients = [G if self.now >= step else None for G, step in zip(self._gradients, (G1, G2))]
         values = [o0[1:], o1[1:], 2 * h - 1][: 1 + (self.now >= O1) + (self.now >= O2)]
-        layout = draw_worked(self._ax, self.model, ["x₁", "x₂"], inside, values, below, gradients)
-        self._touch(layout)
+        numbers: Any = {"inside": inside, "values": values, "below": below, "gradients": gradients}
+        self._touch(worked(self._ax, self.model, names=["x₁", "x₂"], **numbers))
         return self.frame
 
 

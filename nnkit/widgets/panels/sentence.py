@@ -1,31 +1,25 @@
 """Type a sentence, see what it lights inside MiniLM, and remove that with a click."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from sklearn.base import clone
 
-from ..._support.arrays import Array
 from ...plots.colours import FAINT, POSITIVE
 from ...plots.labels import literal, number, shorten
 from ...plots.walks import prediction
-from ...pretrained import Encoder, Reading
 from .. import controls as control
 from ..panel import Panel
 from ..spots import Spots
 
 EXAMPLE = "The sushi was delicious, but our waiter was rude."
-TRAINING = {"width": "width", "learning_rate": "learning_rate", "random_state": "seed"}
+TRAINING = {"width": "width", "learning_rate": "learning_rate", "seed": "random_state"}
 
 
 class Sentence(Panel):
-    """`seen` is the model's Reading of some texts. The SparseAutoencoder `coder` and the classifier
-    `rater` were fitted on its vectors. `words_of` turns a strength for each text into words."""
-
     hint = "Click a neuron or a feature to remove it, and again to put it back."
-    clears = {"neurons": ["sentence"], "features": ["sentence", *TRAINING.values()]}
+    clears = {"neurons": ["sentence"], "features": ["sentence", *TRAINING]}
     starts = [
         {"sentence": [EXAMPLE, "They fixed my car in an hour."]},
         {},
@@ -33,90 +27,77 @@ class Sentence(Panel):
         {"learning_rate": [0.08, 0.8]},
     ]
 
-    def __init__(
-        self,
-        model: Encoder,
-        seen: Reading,
-        coder: Any,
-        rater: Any,
-        words_of: Callable[[Array], str],
-    ) -> None:
+    def __init__(self, model: Any, seen: Any, coder: Any, rater: Any, words_of: Any) -> None:
         controls = {
             "width": control.steps("Width", coder.width, sorted({16, 64, 256, 512, coder.width})),
             "learning_rate": control.learning_rate(coder.learning_rate, 0.008, 0.8),
             "seed": control.seed(coder.random_state or 0),
             "sentence": control.text("Sentence", EXAMPLE, columns=3),
         }
-        more = {
-            "neurons": control.numbers("Neurons out", "6 133, 1 40"),
-            "features": control.numbers("Features out", "7"),
-        }
+        more = {"neurons": control.numbers("Neurons out", "6 133, 1 40")}
+        more["features"] = control.numbers("Features out", "7")
         super().__init__(controls, more=more, height=2.6)
-        self._lists = self.add_axes(0.1, 3.2), self.add_axes(3.45, 6.35)
-        self._bars = self.add_axes(7.1, 8.95)
+        self._lists = {"neurons": self.add_axes(0.1, 3.3), "features": self.add_axes(3.55, 6.35)}
+        self._bars, self._words_of = self.add_axes(7.1, 8.95), words_of
         self.model, self.seen, self.coder, self.rater = model, seen, coder, rater
-        self._words_of, self._strengths = words_of, coder.transform(seen.vectors)
         self._usual = {l: (Z.mean(axis=0), Z.std(axis=0)) for l, Z in seen.neurons.items()}
 
     def work(self) -> Iterator[float]:
-        wanted = {name: self.settings[slider] for name, slider in TRAINING.items()}
+        wanted = {name: self.settings[slider] for slider, name in TRAINING.items()}
         if not wanted.items() <= self.coder.get_params().items():
             coder = clone(self.coder).set_params(**wanted)
-            for epoch, _ in enumerate(coder.staged_fit(self.seen.vectors)):
-                yield epoch / (coder.epochs + 1)
-            self.coder, self._strengths = coder, coder.transform(self.seen.vectors)
+            yield from (0.5 for _ in coder.staged_fit(self.seen.vectors))
+            self.coder = coder
+        if self.changed & set(TRAINING):
+            self._F = self.coder.transform(self.seen.vectors)
 
     def draw(self) -> str:
-        texts, D = [self.settings["sentence"]], self.coder.components_
-        neurons = control.rows(self.controls["neurons"], 2, most=10).astype(int).tolist()
-        features = control.rows(self.controls["features"]).astype(int).tolist()
+        texts = [self.settings["sentence"]]
+        neurons = control.rows(self.controls["neurons"], 2, most=10).tolist()
+        features = control.rows(self.controls["features"]).tolist()
         whole = self.model.read(texts)
         v = self.model.without(neurons)(texts) if neurons else whole.vectors
         f = self.coder.transform(v)[0]
-        v = v - (f * np.isin(range(len(f)), features)) @ D
+        v = v - (f * np.isin(range(len(f)), features)) @ self.coder.components_
 
         above = np.array([(whole.neurons[l][0] - m) / sd for l, (m, sd) in self._usual.items()])
-        lit = []
-        for l, j in zip(*np.unravel_index(np.argsort(-above, axis=None)[:4], above.shape)):
-            words = self._words_of(self.seen.neurons[l + 1][:, j])
-            lit.append(([l + 1, j], f"layer {l + 1}, no. {j}: {words}", above[l, j]))
-        self._draw_list(self._lists[0], "neurons", lit, neurons, "standard deviations above usual")
-        on = [j for j in np.argsort(-f)[:4] if f[j] > 0]
-        lit = [([j], f"no. {j}: {self._words_of(self._strengths[:, j])}", f[j]) for j in on]
-        self._draw_list(self._lists[1], "features", lit, features, "strength")
-        prediction(self._bars, self.rater.predict_proba(v)[0], self.rater.classes_.tolist())
-        return self._outcome(whole.vectors, v, bool(neurons or features))
+        top = zip(*np.unravel_index(np.argsort(-above, axis=None)[:4], above.shape))
+        lit = [([l + 1, j], self.seen.neurons[l + 1][:, j], above[l, j]) for l, j in top]
+        self._list("neurons", "layer {}, no. {}", lit, neurons, "standard deviations above usual")
+        lit = [([j], self._F[:, j], f[j]) for j in np.argsort(-f)[:4] if f[j] > 0]
+        self._list("features", "no. {}", lit, features, "strength")
 
-    def _draw_list(self, ax: Axes, name: str, lit: list[Any], out: list[Any], unit: str) -> None:
-        """Each of the `lit` is its entry in the control of that name, its label and its size."""
-        for row, (entry, label, size) in enumerate(lit):
-            ax.barh(row + 0.7, size, 0.26, color=FAINT if entry in out else POSITIVE)
-            text = f" {'✗ ' * (entry in out)}{literal(shorten(label, 42))}"
-            ax.text(0, row + 0.45, text, size=9.5, alpha=0.5 if entry in out else 1)
-        end = 1.05 * max((size for *_, size in lit), default=1)
-        ax.set(xlim=(0, end), ylim=(4, 0), yticks=[], xlabel=unit)
-        ax.title.set_text(f"the {name} that it lights most")
+        pushes = np.random.default_rng(0).normal(size=(100, 384))
+        pushes *= np.linalg.norm(v - whole.vectors) / np.linalg.norm(pushes, axis=1, keepdims=True)
+        P = self.rater.predict_proba(np.vstack([v, whole.vectors, whole.vectors + pushes]))
+        prediction(self._bars, P[0], self.rater.classes_.tolist())
+        now, was, *by_chance = P @ self.rater.classes_
+        removal = (
+            f" Removal has moved it by <b>{number(now - was, '+.2f')}</b>. A random push of the "
+            f"same length would move it by about {np.mean(np.abs(by_chance - was)):.2f}."
+        )
+        return f"The expected rating is <b>{now:.2f}</b>.{removal if neurons or features else ''}"
+
+    def _list(self, kind: str, form: str, lit: list[Any], out: list[Any], unit: str) -> None:
+        """Each of the `lit` is an address, its strengths on the `seen` texts, and its size now."""
+        ax, end = self._lists[kind], 1.05 * max((size for *_, size in lit), default=1)
+        for row, (address, strengths, size) in enumerate(lit):
+            mark, colour = ("✗ ", FAINT) if address in out else ("", POSITIVE)
+            label = shorten(f"{form.format(*address)}: {self._words_of(strengths)}", 46)
+            ax.barh(row + 0.7, size, 0.26, color=colour)
+            ax.text(0, row + 0.45, f" {mark}{literal(label)}", size=9.5)
+        ax.set(xlim=(0, end), ylim=(4, 0), yticks=[], xlabel=unit, title=f"the brightest {kind}")
 
         def click(row: int) -> dict[str, Any]:
-            entry = lit[row][0]
-            return {name: [other for other in out if other != entry] + [entry] * (entry not in out)}
+            others = [address for address in out if address != lit[row][0]]
+            return {kind: others if lit[row][0] in out else [*out, lit[row][0]]}
 
-        Spots(ax, name, boxes=[(0, end, row, row + 1) for row in range(len(lit))], click=click)
-
-    def _outcome(self, before: Array, after: Array, changed: bool) -> str:
-        pushes = np.random.default_rng(0).normal(size=(100, before.size))
-        pushes *= np.linalg.norm(after - before) / np.linalg.norm(pushes, axis=1, keepdims=True)
-        P = self.rater.predict_proba(np.vstack([before, after, before + pushes]))
-        was, now, *others = P @ self.rater.classes_
-        if not changed:
-            return f"On average, these probabilities give <b>{was:.2f}</b> stars."
-        return (
-            f"The removal moves the rating by <b>{number(now - was, '+.2f')}</b> stars, from "
-            f"{was:.2f} to {now:.2f}. A random push of the same length moves it by about "
-            f"{np.mean(np.abs(others - was)):.2f}."
-        )
+        Spots(ax, kind, boxes=[(0, end, row, row + 1) for row in range(len(lit))], click=click)
 
 
-def sentence(*parts: Any, **settings: Any) -> Sentence:
-    """The panel of notebook 13: `sentence(model, seen, coder, rater, words_of)`. See `Sentence`."""
-    return Sentence(*parts).start(**settings)
+def sentence(
+    model: Any, seen: Any, coder: Any, rater: Any, words_of: Any, **settings: Any
+) -> Panel:
+    """`seen` is an Encoder's Reading, on whose vectors the autoencoder `coder` and the classifier
+    `rater` were fitted. `words_of` describes a neuron or a feature, given its strengths there."""
+    return Sentence(model, seen, coder, rater, words_of).start(**settings)
