@@ -5,7 +5,7 @@ sentence's vector. A leading axis may hold several sentences of one length, so n
 Each W has its biases in column 0, and the name that it has in the model's file.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import partial
 from pathlib import Path
@@ -96,11 +96,13 @@ class Encoder:
     def __call__(self, texts: Iterable[str]) -> Array:
         return self._read(checks.texts(texts), keep=[]).vectors
 
-    def read(self, texts: Iterable[str]) -> Reading:
-        """The vectors and what led to them. Those of 100 texts or more are kept in the cache."""
+    def read(self, texts: Iterable[str], layers: Sequence[int] = range(1, 7)) -> Reading:
+        """The vectors, and the neurons of these layers. From 100 texts on, the cache keeps it."""
         listed = checks.texts(texts)
-        job = partial(self._read, listed, self.layers)
-        return job() if len(listed) < 100 else recall([self.W, self.layers, listed], job)
+        if not set(layers) <= set(self.layers):
+            raise ValueError(f"layers must list some of 1 to 6; got {layers}.")
+        job = partial(self._read, listed, layers)
+        return job() if len(listed) < 100 else recall([self.W, self.layers, listed, layers], job)
 
     def _read(self, texts: list[str], keep: Iterable[int]) -> Reading:
         ids = [self.ids(text) for text in texts]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from .._support.cache import recall
 from . import download
 from ._readers.review_files import read_reviews
 from .reviews import STARS, Reviews, grouped, unescaped
@@ -74,7 +75,8 @@ def _shuffled(reviews: Reviews) -> Reviews:
 
 def _split(reviews: Reviews, source: str, note: str) -> Corpus:
     """In their order, but a copy goes where its first went: dev must hold no training text."""
-    originals = copies(reviews.texts[: TRAIN + DEV])
+    texts = reviews.texts[: TRAIN + DEV]
+    originals = recall(texts, lambda: copies(texts)) if len(texts) > DEV else copies(texts)
     first_in_dev = np.sort(originals)[len(originals) * TRAIN // (TRAIN + DEV)]
     train, dev = np.flatnonzero(originals < first_in_dev), np.flatnonzero(originals >= first_in_dev)
     if not len(train):

@@ -1,13 +1,14 @@
 """Type a sentence, see what it lights inside MiniLM, and remove that with a click."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 
 from ...plots.colours import FAINT, POSITIVE
-from ...plots.labels import literal, number, shorten
+from ...plots.labels import literal, number
 from ...plots.walks import prediction
 from .. import controls as control
 from ..panel import Panel
@@ -63,9 +64,9 @@ class Sentence(Panel):
         above = np.array([(whole.neurons[l][0] - m) / sd for l, (m, sd) in self._usual.items()])
         top = zip(*np.unravel_index(np.argsort(-above, axis=None)[:4], above.shape))
         lit = [([l + 1, j], self.seen.neurons[l + 1][:, j], above[l, j]) for l, j in top]
-        self._list("neurons", "layer {}, no. {}", lit, neurons, "standard deviations above usual")
+        self._list("neurons", "layer {}, #{}", lit, neurons, "standard deviations above usual")
         lit = [([j], self._F[:, j], f[j]) for j in np.argsort(-f)[:4] if f[j] > 0]
-        self._list("features", "no. {}", lit, features, "strength")
+        self._list("features", "#{}", lit, features, "strength")
 
         pushes = np.random.default_rng(0).normal(size=(100, 384))
         pushes *= np.linalg.norm(v - whole.vectors) / np.linalg.norm(pushes, axis=1, keepdims=True)
@@ -83,9 +84,11 @@ class Sentence(Panel):
         ax, end = self._lists[kind], 1.05 * max((size for *_, size in lit), default=1)
         for row, (address, strengths, size) in enumerate(lit):
             mark, colour = ("✗ ", FAINT) if address in out else ("", POSITIVE)
-            label = shorten(f"{form.format(*address)}: {self._words_of(strengths)}", 46)
+            label = shorten(
+                f"{form.format(*address)}: {self._words_of(strengths)}", 50, placeholder="…"
+            )
             ax.barh(row + 0.7, size, 0.26, color=colour)
-            ax.text(0, row + 0.45, f" {mark}{literal(label)}", size=9.5)
+            ax.text(0, row + 0.45, f" {mark}{literal(label)}", size=9)
         ax.set(xlim=(0, end), ylim=(4, 0), yticks=[], xlabel=unit, title=f"the brightest {kind}")
 
         def click(row: int) -> dict[str, Any]:
