@@ -15,6 +15,7 @@ from typing import Any
 from zlib import crc32
 
 import joblib
+import numpy as np
 import pooch
 from sklearn import clone, get_config
 from sklearn.base import BaseEstimator
@@ -52,7 +53,7 @@ class cached:
     def _call(self, method: str, X: Any, y: Any) -> Any:
         key = None
         with suppress(Exception):  # what cannot be cloned or pickled can raise anything
-            key = joblib.hash([_recipe(self._model), method, _content(X), _content(y)])
+            key = joblib.hash([_recipe(self._model), method, _content(X), _content(y)], "sha1")
         if key is None:
             return getattr(self._model, method)(X, y)
         fitted, result, messages = recall(key, lambda: _fit(clone(self._model), method, X, y))
@@ -64,15 +65,18 @@ class cached:
 
 def recall(causes: Any, job: Callable[[], Any]) -> Any:
     """`job()`, or what it gave last time. `causes` holds all that the result depends on."""
-    key = joblib.hash([_makers(), causes])
+    key = joblib.hash([_makers(), causes], "sha1")
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        # A plain call would print a traceback for a damaged file. A new key gives b"".
-        stored, checksum = _memory().cache(_entry, ["stored"]).call_and_shelve(key, b"").get()
-        if stored and crc32(stored) == checksum:
-            return pickle.loads(stored)
+        # A plain call would print a traceback for a damaged file. A new key gives no parts.
+        parts, checksums = _memory().cache(_entry, ["parts"]).call_and_shelve(key, []).get()
+        if parts and [*map(crc32, parts)] == checksums:
+            return pickle.loads(parts[0], buffers=parts[1:])
     outcome = job()
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        _memory().cache(_entry, ["stored"]).call(key, pickle.dumps(outcome, protocol=5))
+        arrays: list[pickle.PickleBuffer] = []  # apart from the pickle, or each would be copied
+        parts = [pickle.dumps(outcome, 5, buffer_callback=arrays.append)]
+        parts += [np.asarray(array.raw()) for array in arrays]
+        _memory().cache(_entry, ["parts"]).call(key, parts)
         _memory().reduce_size(**ROOM)
     return outcome
 
@@ -126,9 +130,9 @@ def _memory() -> joblib.Memory:
     return joblib.Memory(Path(folder, "fits"), verbose=0)
 
 
-def _entry(key: str, stored: bytes) -> tuple[bytes, int]:
+def _entry(key: str, parts: list[Any]) -> tuple[list[Any], list[int]]:
     """What joblib keeps for a key. It has no checksum of its own."""
-    return stored, crc32(stored)
+    return parts, [*map(crc32, parts)]
 
 
 def _fit(model: Any, method: str, X: Any, y: Any) -> tuple[Any, Any, list[Any]]:
