@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from . import (
     browser,
     imports,
+    minilm,
     notebooks,
     panels,
     scaling,
@@ -38,6 +39,8 @@ USUAL = {
 SLOW = {
     "notebooks": (notebooks.COLUMNS, notebooks.run),
     "reviews": (notebooks.BESIDE, notebooks.beside_the_release),
+    "minilm": (PEERS, minilm.against_peers),
+    "lesson13": (minilm.COLUMNS, minilm.lesson),
     "memory": (browser.MEMORY, browser.memory),
     "scaling": (scaling.COLUMNS, scaling.run),
     "solvers": (softmax.SOLVERS, softmax.solvers),

@@ -21,18 +21,18 @@ ROOT = Path(__file__).parents[1]
 LAST = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
 
 
-def measure(path, cache):
+def measure(path, cache, **settings):
     """Seconds and megabytes, with the package of the notebook's own checkout."""
     notebook = nbformat.read(path, as_version=4)
     notebook.cells.append(new_code_cell(LAST))
     client = NotebookClient(notebook, extra_arguments=["--log-level=ERROR"])
-    env = os.environ | {"NNKIT_CACHE": cache, "PYTHONPATH": str(path.parents[1])}
+    env = os.environ | {"NNKIT_CACHE": cache, "PYTHONPATH": str(path.parents[1])} | settings
     seconds = timed(partial(client.execute, cwd=path.parent, env=env))
     return seconds, int(notebook.cells[-1].outputs[0].text) * 1024 / 1e6
 
 
 def run():
-    for path in sorted(ROOT.glob("notebooks/*.ipynb")):
+    for path in sorted(ROOT.glob("notebooks/*.ipynb"))[:13]:  # minilm.py has the last
         with TemporaryDirectory() as cache:
             times, peaks = zip(measure(path, cache), measure(path, cache))
         verdict = f"800 MB {'met' if max(peaks) <= 800 else 'missed'}"

@@ -46,7 +46,7 @@ class Layer:
         self.W, self.network = W, Network([first, second], "gelu", "identity")
 
     def attention(self, H: Array) -> Array:
-        """How much each token listens to each, (heads, tokens, tokens). A row adds up to 1."""
+        """(heads, tokens, tokens): a token listens most to those whose key matches its query."""
         queries = heads(linear(H, self.W["attention.self.query"]))
         keys = heads(linear(H, self.W["attention.self.key"]))
         return softmax(queries @ keys.mT / 32**0.5)

@@ -17,6 +17,7 @@ from . import offline
 from .arrays import Array
 from .progress import progress
 
+EXTRA = ["huggingface_hub", "safetensors", "tokenizers"]
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 SHA256 = {
@@ -30,21 +31,19 @@ class MissingModel(ValueError):
 
 
 def files(folder: str | Path | None = None) -> list[Path]:
-    if not all(map(find_spec, ["huggingface_hub", "safetensors", "tokenizers"])):
-        raise MissingModel('Install the extra: pip install ".[pretrained]" in a clone of nnkit.')
+    if not all(map(find_spec, EXTRA)):
+        raise MissingModel(f"The extra [pretrained] is missing. Run %pip install {' '.join(EXTRA)}")
     folder = folder or os.environ.get("NNKIT_MODEL")
-    return [_find(Path(folder, name).expanduser()) if folder else _fetch(name) for name in SHA256]
+    paths = [Path(folder, name).expanduser() if folder else _fetch(name) for name in SHA256]
+    for path in paths:
+        if folder and not _is_right(path):
+            source = f"https://huggingface.co/{MODEL}/resolve/{REVISION}/{path.name}"
+            raise MissingModel(f"{path} is missing or is not MiniLM's. Save it there from {source}")
+    return paths
 
 
 def _is_right(path: Path) -> bool:
     return path.is_file() and pooch.file_hash(str(path)) == SHA256[path.name]
-
-
-def _find(path: Path) -> Path:
-    if not _is_right(path):
-        source = f"https://huggingface.co/{MODEL}/resolve/{REVISION}/{path.name}"
-        raise MissingModel(f"{path} is missing or is not MiniLM's. Save it there from {source}")
-    return path
 
 
 def _fetch(name: str) -> Path:

@@ -53,7 +53,7 @@ def hidden_outputs(model: Any, X: Matrix, layer: int | None = None) -> Array:
         return net.forward(inputs(model, X)).outputs[layer_number(net, layer)][:, 1:]
     Z = inputs(None, X)
     if layer is not None or Z.ndim != 2:
-        raise ValueError("Without a model, X is one layer, (examples, neurons). Leave layer out.")
+        raise ValueError("With no model, X is rows of examples by neurons. Leave layer out.")
     return Z.toarray() if sparse.issparse(Z) else Z
 
 

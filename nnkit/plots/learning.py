@@ -100,21 +100,14 @@ def round_up(value: float) -> float:
     return float(next(step * power for step in (1, 2, 5, 10) if step * power >= value))
 
 
-def loss_surface(loss: Callable[[Array], float], limits: Sequence[float]) -> tuple[Array, ...]:
+def loss_contours(ax: Axes, loss: Callable[[Array], float], limits: Sequence[float]) -> None:
+    """Lines of equal loss(w) for two weights, within the limits (left, right, bottom, top)."""
     w1, w2 = np.linspace(limits[::2], limits[1::2], 45).T
-    return w1, w2, np.array([[loss(np.array([a, b])) for a in w1] for b in w2])
-
-
-def draw_surface(ax: Axes, w1: Array, w2: Array, z: Array) -> None:
+    z = np.array([[loss(np.array([a, b])) for a in w1] for b in w2])
     levels = z.min() + (z.max() - z.min()) * np.linspace(0.04, 1, 11) ** 2.5  # dense near the floor
     ax.contour(w1, w2, z, levels, colors=GREY, linewidths=0.6, linestyles="solid")
     ax.set(xlim=w1[[0, -1]], ylim=w2[[0, -1]], xlabel="w₁", ylabel="w₂", aspect="equal")
     ax.locator_params(nbins=5, integer=True)
-
-
-def loss_contours(ax: Axes, loss: Callable[[Array], float], limits: Sequence[float]) -> None:
-    """Lines of equal loss(w) for two weights, within the limits (left, right, bottom, top)."""
-    draw_surface(ax, *loss_surface(loss, limits))
 
 
 def descent_path(ax: Axes, path: ArrayLike, best: ArrayLike | None = None) -> None:

@@ -63,8 +63,5 @@ __all__ = [
     "walk",
 ]
 
-PANELS: dict[str, Callable[..., Panel]] = {
-    name: globals()[name]
-    for name in __all__
-    if name.islower() and name not in ("sentence", "upload")
-}
+_ALONE = [name for name in __all__ if name.islower() and name not in ("sentence", "upload")]
+PANELS: dict[str, Callable[..., Panel]] = {name: globals()[name] for name in _ALONE}

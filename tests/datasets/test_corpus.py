@@ -166,3 +166,14 @@ def test_a_wrong_own_file_is_an_error_and_no_fallback(own_file, tmp_path):
     (tmp_path / "mine.jsonl").unlink()
     with pytest.raises(ValueError, match=r"(?s)mine.jsonl.*NNKIT_REVIEWS"):
         load_reviews()
+
+
+def test_a_large_files_copies_are_kept_only_until_a_text_changes(own_file, tmp_path, monkeypatch):
+    own_file(np.arange(9000) % 5 + 1)
+    assert len(load_reviews().dev) == 1000
+    with monkeypatch.context() as patch:
+        patch.setattr("nnkit.datasets.corpus.copies", None)
+        assert len(load_reviews().dev) == 1000
+    file = tmp_path / "mine.jsonl"
+    file.write_text(file.read_text().replace("review 8999", "review 10"))
+    assert "review 10" not in load_reviews().dev.texts

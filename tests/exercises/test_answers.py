@@ -97,6 +97,8 @@ RIGHT = {
     "majority_baseline": [COMMONEST + "np.mean(np.array(test) == top)"],
     "reconstruct": ["[relu(W.T @ (W @ x) + b) for x in X]"],
     "linear_attributions": ["np.diag(w) @ x - np.diag(w) @ baseline"],
+    "auc": ["np.mean([(a > b) + (a == b) / 2 for a in high for b in low])"],
+    "remove_direction": ["V @ (np.eye(len(d)) - np.outer(d, d))", "[v - v @ d * d for v in V]"],
 }
 
 # Each answer, with words that its verdict must have.
@@ -383,6 +385,12 @@ WRONG = {
         "x * w - baseline": "apply to it too",
         "abs(w) * abs(x - baseline)": "keep the signs",
     },
+    "auc": {
+        "np.mean([(a < b) + (a == b) / 2 for a in high for b in low])": "the low one wins",
+        "np.mean([a > b for a in high for b in low])": "half a win",
+        "np.mean([a >= b for a in high for b in low])": "half a win",
+    },
+    "remove_direction": {"(V @ d)[:, None] * d": "what is left", "V - d[None]": "its own amount"},
 }
 
 

@@ -147,6 +147,8 @@ def inputs(name, rng):
         ),
         "reconstruct": lambda: (real(k, d), real(d), real(n, d)),
         "linear_attributions": lambda: (real(d), real(d), real(d)),
+        "auc": lambda: (real(n), real(k)),
+        "remove_direction": lambda: (real(n, d), np.linalg.qr(rng.normal(size=(d, d)))[0][0]),
     }[name]()
 
 

@@ -86,3 +86,10 @@ def test_scores_without_a_softmax_are_judged_by_their_cross_entropy():
     all_off = interpret.ablate(model, range(3), X, by="mean").scores(X.reshape(30, 4))
     saved = [nn.functional.cross_entropy(s, y).item() for s in (torch.tensor(all_off), model(X))]
     assert interpret.shapley(model, X, y).sum() == pytest.approx(saved[0] - saved[1], abs=1e-5)
+
+
+@pytest.mark.parametrize("kind", [torch.float32, torch.bfloat16])
+def test_a_layers_outputs_can_be_a_tensor_with_gradients(kind):
+    H = torch.randn(60, 3).to(kind).requires_grad_()
+    assert interpret.probe(None, H, H[:, 0] > 0) > 0.9
+    assert interpret.directions(None, H).coordinates(H).shape == (60, 2)

@@ -33,11 +33,9 @@ class Typed:
 
     def _pieces(self) -> list[str]:
         """What stands between words, and the words, in turn."""
-        review = self.controls["review"].value
-        if len(review) > tokens.LONGEST:
-            raise ValueError(
-                f"That is {len(review):,} characters. Shorten it to {tokens.LONGEST:,}."
-            )
+        review, most = self.controls["review"].value, tokens.LONGEST
+        if len(review) > most:
+            raise ValueError(f"That is {len(review):,} characters. Shorten it to {most:,}.")
         return re.split(f"({tokens.WORD_OR_STOP})", self._spell(review))
 
     def _out(self) -> list[str]:

@@ -26,6 +26,7 @@ from ..panel import Panel
 from ..spots import Spots
 from ..state import Settings
 from .neighbours import ON_THE_MAP, counted_reviews
+from .walk import training
 
 EXAMPLE = "Decent soup and friendly staff. However, the bread was just okay."
 KEPT = {"one direction": 1, "two directions": 2, "all directions": "all"}
@@ -73,13 +74,9 @@ class BlackBox(Panel):
         self._plane, self._bars = self.add_axes(4.15, 6.85, 0.45), self.add_axes(7.1, 8.95, 0.45)
         self._open(model)
 
-    def _training(self) -> dict[str, Any]:
-        rate, width, seed = (self.settings[name] for name in ("learning_rate", "width", "seed"))
-        return {"learning_rate": rate, "hidden": (width,), "random_state": seed}
-
     def work(self) -> Iterator[float]:
-        if self._training() != self._trained_with:
-            classifier = clone(self.model[-1]).set_params(**self._training())
+        if training(self.settings) != self._trained_with:
+            classifier = clone(self.model[-1]).set_params(**training(self.settings))
             yield from (0.5 for _ in classifier.staged_fit(*self._train))
             self._open(make_pipeline(*self.model[:-1], classifier))
 
@@ -100,7 +97,7 @@ class BlackBox(Panel):
         self._correlations = parts[:, :2] / (np.linalg.norm(parts, axis=1, keepdims=True) + 1e-12)
         self._embeddings = interpret.embeddings(model)
         self._common_embeddings = self._embeddings.loc[self._common]
-        self.model, self.found, self._trained_with = model, found, self._training()
+        self.model, self.found, self._trained_with = model, found, training(self.settings)
 
     def draw(self) -> str:
         chosen, found, review = self.settings, self.found, self._typed.text()

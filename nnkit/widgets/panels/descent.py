@@ -15,7 +15,6 @@ from ...losses import binary_cross_entropy
 from ...network import Network
 from ...plots.colours import GREY
 from ...plots.labels import number
-from ...plots.learning import draw_surface, loss_surface
 from ...plots.plane import frame, shade
 from .. import controls as control
 from .._parts.captions import counted, listing
@@ -50,7 +49,6 @@ class Descent(Animated):
         }
         super().__init__(controls, more={"start": control.numbers("Start", "w₁ w₂")}, height=3.2)
         self.X, self.y = points("overlap", n=EXAMPLES)
-        self._surface = loss_surface(self._loss, LIMITS)
         self.best = minimize(self._loss, np.zeros(2)).x
         self._contours, self._plane = self.add_axes(0.6, 3.0), self.add_axes(3.55, 5.95)
         self._curve = self.add_axes(6.7, 8.8)
@@ -101,7 +99,7 @@ class Descent(Animated):
         def start_at(_: int, xy: Array) -> dict[str, Any]:
             return {"start": [xy[-1].clip(LIMITS[::2], LIMITS[1::2]).round(2)]}
 
-        draw_surface(self._contours, *self._surface)
+        plots.loss_contours(self._contours, self._loss, LIMITS)
         Spots(self._contours, "contours", boxes=[LIMITS], drag=start_at)
         frame(self._plane)
         plots.points(self._plane, self.X, self.y)

@@ -36,7 +36,8 @@ class Review(Panel):
     def __init__(self, model: Pipeline) -> None:
         self.model = model = text_pipeline(model)
         linear = is_linear(interpret.as_network(model[-1]))
-        self._explainer = interpret.word_shares if linear else interpret.integrated_gradients
+        method = interpret.word_shares if linear else interpret.integrated_gradients
+        self.explain = partial(method, model)
         self.baseline = "bias" if linear else "no words"  # the scores of an empty review
         self.explain("")  # refuses an unsuitable model now, rather than inside a callback
         self._name = partial(label_name, stars=are_stars(model.classes_))
@@ -47,9 +48,6 @@ class Review(Panel):
         review, without = self._typed.controls.values()
         super().__init__({"review": review, "rating": rating}, more={"without": without})
         self._bars, self._shares = self.add_axes(0.7, 3.0), self.add_axes(4.6, 8.85)
-
-    def explain(self, review: str) -> interpret.WordShares:
-        return self._explainer(self.model, review)
 
     def draw(self) -> str:
         parts = self.parts = self.explain(self._typed.text())

@@ -21,25 +21,20 @@ TRAINING = {"width": "width", "learning_rate": "learning_rate", "seed": "random_
 class Sentence(Panel):
     hint = "Click a neuron or a feature to remove it, and again to put it back."
     clears = {"neurons": ["sentence"], "features": ["sentence", *TRAINING]}
-    starts = [
-        {"sentence": [EXAMPLE, "They fixed my car in an hour."]},
-        {},
-        {"seed": [0, 1], "width": [256, 16]},
-        {"learning_rate": [0.08, 0.8]},
-    ]
+    starts = [{}, {}, {"seed": [0, 1], "width": [256, 16]}, {"learning_rate": [0.08, 0.8]}]
 
-    def __init__(self, model: Any, seen: Any, coder: Any, rater: Any, words_of: Any) -> None:
+    def __init__(self, model: Any, seen: Any, coder: Any, rater: Any, words: Any) -> None:
         controls = {
             "width": control.steps("Width", coder.width, sorted({16, 64, 256, 512, coder.width})),
             "learning_rate": control.learning_rate(coder.learning_rate, 0.008, 0.8),
             "seed": control.seed(coder.random_state or 0),
             "sentence": control.text("Sentence", EXAMPLE, columns=3),
+            "neurons": control.strokes("Neurons out", "6 133, 1 40"),
+            "features": control.strokes("Features out", "7"),
         }
-        more = {"neurons": control.numbers("Neurons out", "6 133, 1 40")}
-        more["features"] = control.numbers("Features out", "7")
-        super().__init__(controls, more=more, height=2.6)
+        super().__init__(controls, height=2.6)
         self._lists = {"neurons": self.add_axes(0.1, 3.3), "features": self.add_axes(3.55, 6.35)}
-        self._bars, self._words_of = self.add_axes(7.1, 8.95), words_of
+        self._bars, self._words = self.add_axes(7.1, 8.95), words
         self.model, self.seen, self.coder, self.rater = model, seen, coder, rater
         self._usual = {l: (Z.mean(axis=0), Z.std(axis=0)) for l, Z in seen.neurons.items()}
 
@@ -47,7 +42,8 @@ class Sentence(Panel):
         wanted = {name: self.settings[slider] for slider, name in TRAINING.items()}
         if not wanted.items() <= self.coder.get_params().items():
             coder = clone(self.coder).set_params(**wanted)
-            yield from (0.5 for _ in coder.staged_fit(self.seen.vectors))
+            for epoch, _ in enumerate(coder.staged_fit(self.seen.vectors)):
+                yield epoch / (coder.epochs + 1)
             self.coder = coder
         if self.changed & set(TRAINING):
             self._F = self.coder.transform(self.seen.vectors)
@@ -73,11 +69,15 @@ class Sentence(Panel):
         P = self.rater.predict_proba(np.vstack([v, whole.vectors, whole.vectors + pushes]))
         prediction(self._bars, P[0], self.rater.classes_.tolist())
         now, was, *by_chance = P @ self.rater.classes_
-        removal = (
-            f" Removal has moved it by <b>{number(now - was, '+.2f')}</b>. A random push of the "
-            f"same length would move it by about {np.mean(np.abs(by_chance - was)):.2f}."
-        )
-        return f"The expected rating is <b>{now:.2f}</b>.{removal if neurons or features else ''}"
+        said = f"The expected rating is <b>{now:.2f}</b>."
+        if neurons or features:
+            said += (
+                f" Removal has moved it by <b>{number(now - was, '+.2f')}</b>, and a random push"
+            )
+            said += f" of the same length would by about {np.mean(np.abs(by_chance - was)):.2f}."
+        if self.model.tokenizer.token_to_id("[UNK]") in self.model.ids(texts[0]):
+            said += " MiniLM has no token for some of your characters, and reads them all alike."
+        return f"{said}<br>Dead features, which no sentence lit: {np.sum(~self._F.any(axis=0))}."
 
     def _list(self, kind: str, form: str, lit: list[Any], out: list[Any], unit: str) -> None:
         """Each of the `lit` is an address, its strengths on the `seen` texts, and its size now."""
@@ -85,7 +85,7 @@ class Sentence(Panel):
         for row, (address, strengths, size) in enumerate(lit):
             mark, colour = ("✗ ", FAINT) if address in out else ("", POSITIVE)
             label = shorten(
-                f"{form.format(*address)}: {self._words_of(strengths)}", 50, placeholder="…"
+                f"{form.format(*address)}: {self._words(strengths)}", 50, placeholder="…"
             )
             ax.barh(row + 0.7, size, 0.26, color=colour)
             ax.text(0, row + 0.45, f" {mark}{literal(label)}", size=9)
@@ -98,9 +98,7 @@ class Sentence(Panel):
         Spots(ax, kind, boxes=[(0, end, row, row + 1) for row in range(len(lit))], click=click)
 
 
-def sentence(
-    model: Any, seen: Any, coder: Any, rater: Any, words_of: Any, **settings: Any
-) -> Panel:
+def sentence(model: Any, seen: Any, coder: Any, rater: Any, words: Any, **settings: Any) -> Panel:
     """`seen` is an Encoder's Reading, on whose vectors the autoencoder `coder` and the classifier
-    `rater` were fitted. `words_of` describes a neuron or a feature, given its strengths there."""
-    return Sentence(model, seen, coder, rater, words_of).start(**settings)
+    `rater` were fitted. `words` describes a neuron or a feature, given its strengths there."""
+    return Sentence(model, seen, coder, rater, words).start(**settings)

@@ -24,6 +24,11 @@ from ..spots import Spots
 EXAMPLE = "Rude waiter, okay bread, but delicious soup! I highly recommend it."
 
 
+def training(sliders: dict[str, Any]) -> dict[str, Any]:
+    rate, width, seed = (sliders[name] for name in ("learning_rate", "width", "seed"))
+    return {"learning_rate": rate, "hidden": (width,), "random_state": seed}
+
+
 class Walk(Panel):
     """`model` is the fitted Pipeline on show, and `steps` the typed review's walk."""
 
@@ -52,15 +57,11 @@ class Walk(Panel):
         for slider in sliders.values():
             slider.disabled = X is None
         super().__init__(sliders | {"review": review, "without": without}, height=3.4)
-        self._trained_with = self._training()
+        self._trained_with = training(self.settings)
         self._plane, self._bars = self.add_axes(0.75, 6.3, 0.45, 0.1), self.add_axes(7.1, 8.9, 0.45)
 
-    def _training(self) -> dict[str, Any]:
-        rate, width, seed = (self.settings[name] for name in ("learning_rate", "width", "seed"))
-        return {"learning_rate": rate, "hidden": (width,), "random_state": seed}
-
     def work(self) -> Iterator[float]:
-        if (wanted := self._training()) != self._trained_with:
+        if (wanted := training(self.settings)) != self._trained_with:
             if self._data[0] is None:
                 raise ValueError("To train again, pass the data too: walk(model, X, y).")
             classifier = clone(self.model[-1]).set_params(**wanted)

@@ -12,10 +12,13 @@ from pathlib import Path
 from threading import Thread
 from urllib.parse import unquote, urlsplit
 
+import nbformat
 import pytest
+from nbformat.v4 import new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 import nnkit
+from nnkit._book import build
 from nnkit.cli import notebooks
 
 REVIEWS = os.environ.get("NNKIT_REVIEWS")
@@ -95,7 +98,7 @@ def test_search_finds_a_lesson(page, root):
     expect(page).to_have_url(re.compile(PAGES[12]))
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", [*PAGES[:13], pytest.param(PAGES[13], marks=pytest.mark.minilm)])
 def test_a_page_is_light_fits_a_phone_and_its_prompts_work(page, site, served, name):
     page.goto(f"{served}/{name}", wait_until="networkidle")
     sizes = "performance.getEntries().reduce((sum, e) => sum + (e.decodedBodySize ?? 0), 0)"
@@ -120,6 +123,18 @@ def test_a_page_is_light_fits_a_phone_and_its_prompts_work(page, site, served, n
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
+def test_without_the_model_its_lesson_is_shown_as_saved(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("NNKIT_MODEL", str(tmp_path))
+    start = new_notebook(cells=[new_markdown_cell("# Start\n\n## The map of the course")])
+    nbformat.write(start, first := tmp_path / notebooks()[0].name)
+    build(tmp_path / "site", [first, notebooks()[13]])
+    assert "shown as it was saved" in capsys.readouterr().out
+    page.goto((tmp_path / "site" / PAGES[13]).as_uri())
+    expect(page.locator("article")).to_contain_text("Another seed finds")
+    expect(page.locator("article img")).to_have_count(6)
+    assert "MissingModel" not in page.content() and not page.locator(".nnkit-saved").count()
+
+
 def test_equations_are_drawn(page, site):
     page.goto((site / PAGES[1]).as_uri())
     softmax = page.locator(".nnkit-equation svg[aria-label*=exp]").first
@@ -141,7 +156,7 @@ def test_the_site_holds_no_review(site):
         return zip(*(words[k:] for k in range(12)))
 
     texts = [path.read_text("utf-8") for path in site.glob("*.html")]
-    for path in site.glob("_static/[01][038]_*/*/*.js"):
+    for path in site.glob("_static/[01][0389]_*/*/*.js"):
         texts.append(gzip.decompress(b64decode(path.read_text().split('"')[1])).decode())
     ours = {phrase for text in texts for phrase in phrases(text)}
     reviews = nnkit.datasets.read_reviews(REVIEWS, limit=45_000).texts
