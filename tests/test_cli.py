@@ -41,9 +41,11 @@ def test_a_relative_file_of_reviews_is_found_from_the_notebooks_folder(tmp_path,
     monkeypatch.chdir(tmp_path)
     shutil.copy(nnkit.datasets.SAMPLE, "mine.jsonl")
     monkeypatch.setenv("NNKIT_REVIEWS", "mine.jsonl")
+    monkeypatch.setenv("NNKIT_MODEL", "minilm")
     monkeypatch.setattr("jupyterlab.labapp.main", lambda argv: None)
     main(["lab", "course"])
     assert Path.cwd().name == "course" and nnkit.datasets.load_reviews().source == "file"
+    assert Path(os.environ["NNKIT_MODEL"]) == tmp_path / "minilm"
 
 
 def test_the_book_names_its_extra_and_leaves_other_peoples_folders_alone(
