@@ -77,7 +77,7 @@ class Sentence(Panel):
             said += f" of the same length would by about {np.mean(np.abs(by_chance - was)):.2f}."
         if self.model.tokenizer.token_to_id("[UNK]") in self.model.ids(texts[0]):
             said += " MiniLM has no token for some of your characters, and reads them all alike."
-        return f"{said}<br>Dead features, which no sentence lit: {np.sum(~self._F.any(axis=0))}."
+        return f"{said} Dead features, which no sentence lit: {np.sum(~self._F.any(axis=0))}."
 
     def _list(self, kind: str, form: str, lit: list[Any], out: list[Any], unit: str) -> None:
         """Each of the `lit` is an address, its strengths on the `seen` texts, and its size now."""
