@@ -1,6 +1,8 @@
 """Type a sentence, see what it lights inside MiniLM, and remove that with a click."""
 
 from collections.abc import Iterator
+from heapq import nlargest
+from itertools import product
 from textwrap import shorten
 from typing import Any
 
@@ -57,9 +59,9 @@ class Sentence(Panel):
         f = self.coder.transform(v)[0]
         v = v - (f * np.isin(range(len(f)), features)) @ self.coder.components_
 
-        above = np.array([(whole.neurons[l][0] - m) / sd for l, (m, sd) in self._usual.items()])
-        top = zip(*np.unravel_index(np.argsort(-above, axis=None)[:4], above.shape))
-        lit = [([l + 1, j], self.seen.neurons[l + 1][:, j], above[l, j]) for l, j in top]
+        above = {l: (whole.neurons[l][0] - mean) / sd for l, (mean, sd) in self._usual.items()}
+        top = nlargest(4, product(above, range(1536)), key=lambda at: above[at[0]][at[1]])
+        lit = [([l, j], self.seen.neurons[l][:, j], above[l][j]) for l, j in top]
         self._list("neurons", "layer {}, #{}", lit, neurons, "standard deviations above usual")
         lit = [([j], self._F[:, j], f[j]) for j in np.argsort(-f)[:4] if f[j] > 0]
         self._list("features", "#{}", lit, features, "strength")
@@ -84,11 +86,9 @@ class Sentence(Panel):
         ax, end = self._lists[kind], 1.05 * max((size for *_, size in lit), default=1)
         for row, (address, strengths, size) in enumerate(lit):
             mark, colour = ("✗ ", FAINT) if address in out else ("", POSITIVE)
-            label = shorten(
-                f"{form.format(*address)}: {self._words(strengths)}", 50, placeholder="…"
-            )
+            label = f"{mark}{form.format(*address)}: {self._words(strengths)}"
             ax.barh(row + 0.7, size, 0.26, color=colour)
-            ax.text(0, row + 0.45, f" {mark}{literal(label)}", size=9)
+            ax.text(0, row + 0.45, f" {literal(shorten(label, 50, placeholder='…'))}", size=9)
         ax.set(xlim=(0, end), ylim=(4, 0), yticks=[], xlabel=unit, title=f"the brightest {kind}")
 
         def click(row: int) -> dict[str, Any]:
