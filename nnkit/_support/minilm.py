@@ -34,9 +34,9 @@ def files(folder: str | Path | None = None) -> list[Path]:
     if not all(map(find_spec, EXTRA)):
         raise MissingModel(f"The extra [pretrained] is missing. Run %pip install {' '.join(EXTRA)}")
     folder = folder or os.environ.get("NNKIT_MODEL")
-    paths = [Path(folder, name).expanduser() if folder else _fetch(name) for name in SHA256]
+    paths = [Path(folder, name).expanduser() if folder else Path(_fetch(name)) for name in SHA256]
     for path in paths:
-        if folder and not _is_right(path):
+        if not _is_right(path):
             source = f"https://huggingface.co/{MODEL}/resolve/{REVISION}/{path.name}"
             raise MissingModel(f"{path} is missing or is not MiniLM's. Save it there from {source}")
     return paths
@@ -46,20 +46,20 @@ def _is_right(path: Path) -> bool:
     return path.is_file() and pooch.file_hash(str(path)) == SHA256[path.name]
 
 
-def _fetch(name: str) -> Path:
-    from huggingface_hub import hf_hub_download
+def _fetch(name: str) -> str:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    options: Any = {"revision": REVISION, "token": False, "local_files_only": offline()}
-    why = "its checksum is wrong"
-    try:
-        for again in (False, True):  # the copy in the hub's cache may be damaged
-            path = Path(hf_hub_download(MODEL, name, force_download=again, **options))
-            if _is_right(path):
-                return path
-    except Exception as error:  # the kinds differ with the hub's version and its HTTP library
-        why = "NNKIT_OFFLINE forbids it" if offline() else type(error.__cause__ or error).__name__
+    kept = try_to_load_from_cache(MODEL, name, revision=REVISION)
+    if isinstance(kept, str) and _is_right(Path(kept)):
+        return kept
     remedy = "Try online with NNKIT_OFFLINE unset, or set NNKIT_MODEL to a folder that holds it."
-    raise MissingModel(f"MiniLM (91 MB) could not be downloaded: {why}. {remedy}")
+    if offline():  # the hub's own local_files_only would still contact its host
+        raise MissingModel(f"NNKIT_OFFLINE forbids downloading MiniLM (91 MB). {remedy}")
+    try:
+        return hf_hub_download(MODEL, name, revision=REVISION, token=False, force_download=True)
+    except Exception as error:  # the kinds differ with the hub's version and its HTTP library
+        cause = type(error.__cause__ or error).__name__
+        raise MissingModel(f"MiniLM (91 MB) could not be downloaded ({cause}). {remedy}") from None
 
 
 def tokenizer(path: Path) -> Any:

@@ -1,7 +1,11 @@
 """Getting the model: from a stand-in for the hub on loopback, or from a folder."""
 
 import hashlib
+import os
+import subprocess
+import sys
 import threading
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -22,7 +26,7 @@ def made_up(monkeypatch):
 
 @pytest.fixture
 def hub(made_up, monkeypatch, tmp_path):
-    constants = pytest.importorskip("huggingface_hub.constants")
+    library = pytest.importorskip("huggingface_hub")
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
@@ -44,10 +48,10 @@ def hub(made_up, monkeypatch, tmp_path):
     httpd.requests, httpd.keys, httpd.status, httpd.altered = [], set(), 200, False
     threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
     address = f"http://127.0.0.1:{httpd.server_port}"
-    template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-    monkeypatch.setattr(constants, "ENDPOINT", address)
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    download = partial(library.hf_hub_download, endpoint=address)
+    monkeypatch.setattr(library, "hf_hub_download", download)
+    monkeypatch.setattr(library.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(library.constants, "HF_HUB_DISABLE_TELEMETRY", True)  # it has its own host
     monkeypatch.setenv("HF_TOKEN", "made-up")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("NNKIT_OFFLINE")
@@ -87,6 +91,18 @@ def test_offline_nothing_is_asked_for(hub, monkeypatch):
     assert "NNKIT_OFFLINE forbids" in one_line() and hub.requests == []
 
 
+def test_offline_no_host_is_even_looked_up(tmp_path):
+    """The hub's own `local_files_only` still asks its host for something, once a day."""
+    pytest.importorskip("huggingface_hub")
+    code = """import os, sys
+sys.addaudithook(lambda event, _: event == "socket.getaddrinfo" and os._exit(3))
+import nnkit
+nnkit.pretrained.encoder()"""
+    env = os.environ | {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "NNKIT_MODEL": ""}
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+    assert done.returncode == 1 and "MissingModel" in done.stderr
+
+
 def test_a_damaged_copy_is_never_used_and_is_fetched_again(hub, monkeypatch):
     minilm.files()[1].write_bytes(b"some weigh")
     monkeypatch.setenv("NNKIT_OFFLINE", "1")
@@ -97,7 +113,7 @@ def test_a_damaged_copy_is_never_used_and_is_fetched_again(hub, monkeypatch):
 
 def test_an_altered_download_is_refused_and_a_later_try_works(hub):
     hub.altered = True
-    assert "checksum is wrong" in one_line()
+    assert "is not MiniLM's" in one_line()
     hub.altered = False
     assert contents() == BODIES
 
