@@ -102,7 +102,7 @@ def probe(model: Any, X: Matrix, y: ArrayLike, layer: int | None = None, *, C: f
     """
     Z = inputs(model, X) if layer == 0 else hidden_outputs(model, X, layer)
     counts = np.unique(y, return_counts=True)[1]
-    if np.size(y) != Z.shape[0] or len(counts) < 2 or counts.min() < 2:
+    if counts.sum() != Z.shape[0] or len(counts) < 2 or counts.min() < 2:
         raise ValueError("y needs a label for each row of X: two or more, each at least twice.")
     reader = make_pipeline(StandardScaler(with_mean=False), SoftmaxRegression(C, tol=1e-3))
     folds = StratifiedKFold(min(counts.min(), 5), shuffle=True, random_state=0)
