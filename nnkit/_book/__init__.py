@@ -1,7 +1,6 @@
 """`nnkit book`: the notebooks are run, their panels recorded, and Sphinx makes a site of them."""
 
 import os
-import re
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -24,9 +23,10 @@ A short course on neural networks, from softmax regression to what a hidden neur
 accompanies two lectures, by Yangfeng Ji (University of Virginia) and by Henry Chai and Zack Lipton
 (Carnegie Mellon University).
 
-Each page is a Jupyter notebook, with its panels recorded: press **Play**, move a slider, or hover
-over a picture. The address keeps your settings. The exercises need Python: install nnkit from
-the file or the repository that your instructor names, and run `nnkit lab`.
+Each lesson is a Jupyter notebook, with its experiments recorded: press a **Try** button, move a
+slider, press **Play**, or hover over a picture. **Copy link** gives the address of the picture on
+show. The exercises need Python: install nnkit from the file or the repository that your instructor
+names, and run `nnkit lab`. The two meetings are for a projector.
 
 ```{{toctree}}
 :maxdepth: 1
@@ -50,20 +50,25 @@ def build(folder: Path, lessons: Sequence[Path]) -> None:
         (static := sources / "_static").mkdir(parents=True)
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
             runs = pool.map(lambda lesson: _run(lesson, sources), lessons)
-            list(progress(runs, "Running the notebooks", total=len(lessons)))
+            notebooks = list(progress(runs, "Running the notebooks", total=len(lessons)))
         from ..widgets._view import saving
+        from .pages import write_lesson, write_meetings
 
-        pages = "\n".join(lesson.stem for lesson in lessons)
+        for lesson, notebook in zip(lessons, notebooks):
+            write_lesson(notebook, sources / lesson.name)
+        numbers = [int(lesson.name[:2]) for lesson in lessons]
+        meetings = write_meetings(dict(zip(numbers, notebooks)), sources)
+        pages = "\n".join([lesson.stem for lesson in lessons] + meetings)
         (sources / "index.md").write_text(INDEX.format(pages=pages), "utf-8")
         (sources / "conf.py").write_text(f"from {__name__}.conf import *", "utf-8")
         (static / "nnkit.js").write_text(saving.script(), "utf-8")
-        css = saving.source("panel.css") + files(__name__).joinpath("book.css").read_text("utf-8")
+        css = saving.css() + files(__name__).joinpath("book.css").read_text("utf-8")
         (static / "nnkit.css").write_text(css, "utf-8")
         _sphinx(sources, site, Path(work, "trees"))
         _publish(site, folder)
 
 
-def _run(lesson: Path, sources: Path) -> None:
+def _run(lesson: Path, sources: Path) -> nbformat.NotebookNode:
     notebook = nbformat.read(lesson, as_version=4)
     folder = str(sources / "_static" / lesson.stem)
     hook = f"from {__name__}.panels import record_into\nrecord_into({folder!r})"
@@ -78,15 +83,7 @@ def _run(lesson: Path, sources: Path) -> None:
         print(f"{lesson.name} is shown as it was saved. {error.evalue}")
         notebook.cells[1:] = nbformat.read(lesson, as_version=4).cells
     del notebook.cells[0]
-    for cell in notebook.cells:
-        # The site's anchors are in lower case.
-        cell.source = re.sub(r"\.ipynb#[\w-]+", lambda link: link[0].lower(), cell.source)
-        if cell.cell_type == "code":
-            for output in cell.outputs:
-                output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
-            cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
-            cell.metadata["mystnb"] = {"image": {"alt": cell.metadata.get("alt", "")}}
-    nbformat.write(notebook, sources / lesson.name)
+    return notebook
 
 
 def _sphinx(sources: Path, site: Path, trees: Path) -> None:

@@ -33,14 +33,8 @@ def _equation(writer: Any, node: Any) -> None:
     raise nodes.SkipNode
 
 
-def _lazily(app: Any, tree: Any, name: str) -> None:
-    for image in tree.findall(nodes.image):
-        image["loading"] = "lazy"
-
-
 def setup(app: Any) -> None:
     app.add_html_math_renderer("svg", (_equation, None), (_equation, None))
     # A page in a folder may not fetch the excerpts of a search's results.
     excerpts = 'DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = location.protocol != "file:"'
     app.add_js_file(None, body=excerpts)
-    app.connect("doctree-resolved", _lazily)

@@ -8,6 +8,7 @@ from IPython.display import display
 
 from ..widgets import Panel
 from ..widgets._view import page, saving
+from ..widgets._view.recording import record
 
 
 def record_into(where: str) -> None:
@@ -17,16 +18,16 @@ def record_into(where: str) -> None:
             name += "+"
         folder.mkdir(parents=True)
         (folder / "still.png").write_bytes(page.smaller(session.export("png")))
-        facts, runs = saving.record(session)
-        for number, run in enumerate(runs):
-            (folder / f"{number}.js").write_text(f'document.currentScript.dataset.run = "{run}";')
+        experiments, runs = record(session)
+        for run, text in runs.items():
+            (folder / f"{run}.js").write_text(f'document.currentScript.dataset.run = "{text}";')
         address = f"_static/{folder.parent.name}/{name}"
         caption, (width, height) = escape(page.plain(panel.caption.value)), session.screen.size
         still = (
             f'<img src="{address}/still.png" alt="{caption}" width="{width}" height="{height}" '
             f'loading="lazy"><p>{caption}<br>{escape(session.summary())}</p>'
         )
-        html = saving.element(facts | {"name": name, "folder": address}, still)
-        display({"text/html": html}, raw=True)
+        html = saving.element({"name": name, "folder": address, "experiments": experiments}, still)
+        display({"text/html": html}, raw=True, metadata={"nnkit-panel": name})
 
     get_ipython().display_formatter.ipython_display_formatter.for_type(Panel, show)

@@ -80,10 +80,14 @@ def strokes(label: str, example: str) -> Numbers:
     return Numbers(placeholder=example, **_look(label, display="none"))
 
 
+def parse(text: str) -> Array:
+    return np.array(re.findall(r"[^\s,;()\[\]]+", text.replace("−", "-")), float)
+
+
 def rows(control: Numbers, each: int = 1, most: int = 1000) -> Array:
     """The control's numbers, as up to `most` rows of `each`."""
     try:
-        found = np.array(re.findall(r"[^\s,;()\[\]]+", control.value.replace("−", "-")), float)
+        found = parse(control.value)
     except ValueError:
         found = np.array([np.nan])
     if len(found) % each or len(found) > each * most or not (abs(found) < 1e6).all():
@@ -117,8 +121,14 @@ def label(control: Any, value: Any, most: int = 60) -> str:
     """A control's value in a few words."""
     if isinstance(control, Numbers) and value and (control.layout.display or len(value) > most):
         return "by hand"
-    written = f"{value:g}" if isinstance(value, float) else value
-    return shorten(getattr(control, "label", written), most)
+    if hasattr(control, "options"):
+        option = list(control.options)[options(control).index(value)]
+        value = option[0] if isinstance(option, tuple) else option
+    return shorten(written(value), most)
+
+
+def written(value: Any) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def check(name: str, control: Any, value: Any) -> Any:
@@ -150,6 +160,13 @@ def check(name: str, control: Any, value: Any) -> Any:
 def _span(slider: Any, value: float) -> float:
     """How far along the slider a value lies."""
     return (log(value, slider.base) if hasattr(slider, "base") else value) - slider.min
+
+
+def share(slider: Any, value: Any) -> float:
+    """Where a value lies on a slider's track, from 0 to 1."""
+    if hasattr(slider, "options"):
+        return options(slider).index(value) / max(len(slider.options) - 1, 1)
+    return _span(slider, value) / (slider.max - slider.min or 1)
 
 
 def _usual_step(slider: Any) -> float:

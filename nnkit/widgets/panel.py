@@ -27,6 +27,7 @@ class Panel:
     hint = ""  # one line on what can be touched
     caption_lines = 2
     starts: list[Settings] = []  # of the lesson's prompts; see `prompts`
+    recorded: Settings = {}  # the stops of a saved page's opening view; else the main controls'
     clears: Mapping[str, Collection[str]] = {}  # a control, and those whose moves reset it
     patience = 0.25  # seconds of `work` before a picture is drawn of what there is so far
     timeline: Timeline | None = None
@@ -123,15 +124,18 @@ class Panel:
         self._session.restore(state)
         self.wait()
 
-    def prompts(self, *starts: Settings | tuple[str, Settings]) -> Self:
+    def prompts(self, *starts: Settings | tuple[Any, ...]) -> Self:
         """Add a numbered button for each prompt, which puts the panel at its starting point.
 
-        A start names the controls that differ from how the panel opened, and may be paired with a
-        text: `("Raise k.", {"k": 1})`. For a slider or a menu that the prompt goes on to move, it
-        may list the stops, the start first. Without `starts`, they are the lesson's.
+        A start names the controls that differ from how the panel opened. It may come between a
+        text and an answer: `("Raise k.", {"k": 1}, "It steepens.")`. For a control that the prompt
+        goes on to move, list the stops to record, the start first; `...` leaves them to nnkit.
+        Without `starts`, they are the lesson's.
         """
-        texts = lesson_texts(type(self).__name__)
-        lessons = [Prompt(texts.get(n, ""), start) for n, start in enumerate(self.starts)]
+        texts, lessons = lesson_texts(type(self).__name__), []
+        for n, start in enumerate(self.starts):
+            question, answer = texts.get(n, ("", ""))
+            lessons.append(Prompt(question, start, answer))
         self._session.offer([Prompt.of(start) for start in starts] or lessons)
         self._view.add_buttons()
         return self
@@ -140,7 +144,7 @@ class Panel:
         """Write the panel to a file, of the kind that its name ends in.
 
         .png, .svg and .pdf have the picture, and .gif its Play. .html is a page that needs neither
-        Python nor a network: it plays, and its main controls move over a recorded grid.
+        Python nor a network: it has recordings of the view on show, and of each prompt.
         """
         saving.save(self._session, Path(path).expanduser())
 

@@ -29,7 +29,7 @@ class Spots(Artist):
     Where spots overlap, the last one made wins. Spots named "caption" are the caption's elements
     with the attribute `data-spot="k"`, and their points are NaN. For the spot k:
 
-    tips[k]     is shown on hover, after `heading`.
+    tips[k]     is shown on hover, after `heading`. That of `buttons` only names what a click does.
     shows[k]    lists artists to draw on hover.
     links[k]    lights it together with all spots of the same link.
     times[k]    is where the scrubber goes when it is dragged over.
@@ -57,6 +57,7 @@ class Spots(Artist):
         click: Callable[[int], Moves] | None = None,
         drag: Callable[[int, Array], Moves] | None = None,
         stroke: bool = False,
+        buttons: bool = False,
     ) -> None:
         super().__init__()
         if points is not None:
@@ -64,8 +65,9 @@ class Spots(Artist):
         ends = np.reshape(boxes, (-1, 2, 2)).mT if lines is None else lines  # type: ignore[arg-type]
         self.ends: Array = np.reshape(ends, (-1, 2, 2)).astype(float)
         self.tips, self.shows, self.click, self.drag = list(tips), shows, click, drag
+        self.stroke, self.buttons = stroke, buttons
         self._facts = {"name": name, "box": lines is None, "reach": reach, "heading": heading}
-        self._facts |= {"links": [*map(int, links)], "times": [*map(int, times)], "stroke": stroke}
+        self._facts |= {"links": [*map(int, links)], "times": [*map(int, times)]}
         self.set_gid(name)
         self.set_in_layout(False)
         ax.add_artist(self)
@@ -73,7 +75,7 @@ class Spots(Artist):
     def touch(self, k: int, path: list[list[float]] | None) -> Moves:
         """What a click on the spot k does, or a drag from it along a path of pixels."""
         if path and self.drag:
-            pixels = _filled_in(np.array(path)) if self._facts["stroke"] else path
+            pixels = _filled_in(np.array(path)) if self.stroke else path
             return self.drag(k, self.get_transform().inverted().transform(pixels))
         # The click may be meant for an earlier picture, with more spots.
         return self.click(k) if self.click and k < len(self.ends) else {}
@@ -86,6 +88,7 @@ class Spots(Artist):
         shows = [[name for artist in group for name in pieces[artist]] for group in self.shows]
         ends = self.get_transform().transform(self.ends.reshape(-1, 2))
         does = {"click": bool(self.click), "drag": bool(self.drag), "shows": shows}
+        does |= {"stroke": self.stroke, "buttons": self.buttons}
         where = renderer.store(places(np.nan_to_num(ends, nan=-999)))
         renderer.add(None, "spots", where, self._facts | does | {"tips": self.tips})
         renderer.flush()

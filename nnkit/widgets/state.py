@@ -24,22 +24,46 @@ class State(NamedTuple):
 
 
 class Prompt(NamedTuple):
+    """What to try and what one should then have seen, both as HTML, and where it starts."""
+
     html: str
     start: Settings
+    answer: str = ""
 
     @staticmethod
-    def of(given: Settings | tuple[str, Settings]) -> "Prompt":
-        text, start = given if isinstance(given, tuple) else ("", given)
-        return Prompt(escape(text), start)
+    def of(given: Settings | tuple[Any, ...]) -> "Prompt":
+        text, start, *answer = given if isinstance(given, tuple) else ("", given)
+        return Prompt(escape(text), start, *map(escape, answer))
 
 
-def lesson_texts(panel: str) -> dict[int, str]:
-    """The HTML of a lesson's prompts: the numbered lines of the cell tagged `prompts:Panel`."""
+def _items(markdown: str) -> list[str]:
+    return re.findall(r"^\d\. (.*)", markdown, re.MULTILINE)
+
+
+def lesson_texts(panel: str) -> dict[int, tuple[str, str]]:
+    """The HTML of a lesson's prompts, each with its answer.
+
+    They are the numbered lines of the cell tagged `prompts:Panel`, and of the next fold of
+    answers. A paragraph of that fold without a number goes with every answer.
+    """
     tag = f"prompts:{panel}"
     for path in notebooks():
-        if tag.encode() in path.read_bytes():
-            for cell in json.loads(path.read_bytes())["cells"]:
-                if tag in cell["metadata"].get("tags", []):
-                    lines = re.findall(r"^\d\. (.*)", "".join(cell["source"]), re.MULTILINE)
-                    return {n: str(mistune.html(line)) for n, line in enumerate(lines)}
+        if f'"{tag}"'.encode() not in path.read_bytes():
+            continue
+        cells = json.loads(path.read_bytes())["cells"]
+        at = [tag in cell["metadata"].get("tags", []) for cell in cells].index(True)
+        rest = "\n".join("".join(cell["source"]) for cell in cells[at:])
+        questions, _, rest = rest.partition("What you should have seen</summary>")
+        answers = rest.partition("</details>")[0]
+        remarks = re.sub(r"^\d\. .*", "", answers, flags=re.MULTILINE)
+        return {
+            n: (str(mistune.html(question)), str(mistune.html(f"{answer}\n\n{remarks}")))
+            for n, (question, answer) in enumerate(zip(_items(questions), _items(answers)))
+        }
     return {}
+
+
+def as_recorded(text: str) -> str:
+    """A lesson's Markdown or HTML, as a page without Python has it."""
+    text = re.sub(r'<span class="in-notebook">.*?</span>', "", text)
+    return re.sub(r"<!-- recorded: (.*?) -->", r'<em class="nnkit-aside">\1</em>', text)

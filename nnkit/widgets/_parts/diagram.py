@@ -38,7 +38,9 @@ class Diagram:
             look = {"boxstyle": "circle,pad=0.1", "fc": "white", "ec": GREY, "lw": 0.7}
             self._ax.text(*place, sign, ha="center", va="center", fontsize=9, bbox=look)
         tips = ["a neuron fewer", "a neuron more"] * len(self._widths)
-        Spots(self._ax, "widths", points=places, reach=11, tips=tips, click=self._resize)
+        Spots(
+            self._ax, "widths", points=places, reach=11, tips=tips, click=self._resize, buttons=True
+        )
 
     def _resize(self, k: int) -> Settings:
         widths = list(self._widths)

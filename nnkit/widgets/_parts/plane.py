@@ -60,6 +60,7 @@ class Plane(Training):
     usual: Settings = {}  # values that differ from the playground's
     below = 0.0  # inches that are left free under the pictures
     looks = ("brush", "silenced")
+    recorded: Settings = {"learning_rate": ..., "seed": ..., "width": ...}
     class_names: list[Any]
 
     def __init__(self, own: dict[str, Any]) -> None:

@@ -51,8 +51,7 @@ class Typed:
         holders = [word for word in words if term.lower() == word.lower()]
         holders += [word for word in words if term in self._terms(word)]
         word = (holders[0] if holders else term).lower()
-        out = self._out()
-        return {"without": " ".join([w for w in out if w != word] if word in out else [*out, word])}
+        return {"without": " ".join(sorted(set(self._out()) ^ {word}))}
 
     def marked(self, ax: Axes, by_term: Mapping[str, float]) -> str:
         """The review as HTML, each word tinted by its terms' shares and ready to be clicked."""

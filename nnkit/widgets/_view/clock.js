@@ -18,7 +18,7 @@ export class Clock {
     this.scrubber = /** @type {HTMLInputElement} */ (view.part(".nnkit-clock input"));
     this.scrubber.oninput = () => this.goTo(this.scrubber.valueAsNumber);
     const actions = [this.play, this.pause, this.step, this.reset, this.toggleSlow];
-    view.el.querySelectorAll("button").forEach((button, i) => { button.onclick = () => actions[i].call(this); });
+    view.el.querySelectorAll(".nnkit-clock button").forEach((button, i) => button.addEventListener("click", () => actions[i].call(this)));
   }
 
   get run() { return /** @type {Run} */ (this.view.scene.clock); }
@@ -33,7 +33,7 @@ export class Clock {
       line.forget("at");
     }
     this.view.part(".nnkit-clock span").textContent = run.name;
-    this.scrubber.step = String(scene.whole && run.end % run.stride === 0 ? run.stride : 1);
+    this.scrubber.step = String(scene.recorded && run.end % run.stride === 0 ? run.stride : 1);
     this.scrubber.max = String(run.end);
   }
 
@@ -42,7 +42,7 @@ export class Clock {
 
   /** @param {number} time */
   goTo(time, playing = false) {
-    this.now = this.view.scene.whole ? this.view.nearest(time) : time;
+    this.now = this.view.scene.recorded ? this.view.nearest(time) : time;
     this.playing = playing;
     this.due = 0;
     this.report();
@@ -55,20 +55,20 @@ export class Clock {
   pause() { this.goTo(this.now); }
 
   reset() {
-    if (!this.run.turns.length || this.view.scene.whole) return this.goTo(0);
+    if (!this.run.turns.length || this.view.scene.recorded) return this.goTo(0);
     this.pause();
     this.view.line.tell({ kind: "reset" }); // it starts afresh, with the settings on show
   }
 
   step() {
-    const next = this.after(this.now, this.view.scene.whole ? this.run.stride : 1);
+    const next = this.after(this.now, this.view.scene.recorded ? this.run.stride : 1);
     if (next > this.now) this.goTo(next);
     else this.view.line.tell({ kind: "step" });
   }
 
   toggleSlow() {
     this.slow = !this.slow;
-    this.view.part("[aria-pressed]").ariaPressed = String(this.slow);
+    this.view.part(".nnkit-clock [aria-pressed]").ariaPressed = String(this.slow);
   }
 
   /** Once for each refresh of the screen. @param {number} time in milliseconds */

@@ -33,8 +33,8 @@ export class Line {
 
   /** Queue a request. An `urgent` one must get there before the next move of a control. @param {Request} request */
   tell(request, urgent = false) {
-    if (this.view.scene.whole) return;
-    if (["at", "ping"].includes(request.kind)) this.forget(request.kind);
+    if (this.view.scene.recorded) return this.view.model.send(request);
+    if (["at", "ping", "try"].includes(request.kind)) this.forget(request.kind);
     this.outbox.push(request);
     if (urgent && !this.blocked) this.outbox.splice(0).forEach((waiting) => this.post(waiting));
     this.send();
@@ -47,7 +47,7 @@ export class Line {
   send() {
     const { scene, signal } = this.view;
     this.pending = this.pending.filter(({ needs }) => needs === undefined || needs > scene.serial);
-    if (scene.whole || signal.aborted || this.stopped) return;
+    if (scene.recorded || signal.aborted || this.stopped) return;
     while (this.pending.length < UNDER_WAY && !this.blocked) {
       const request = this.outbox.shift() ?? this.view.wish();
       if (!request) break;
@@ -84,7 +84,7 @@ export class Line {
     if (at < 0) return this.send();
     // Python answers in order, so any earlier request was lost. Ask again, if none replaces it.
     const lost = this.pending.splice(0, at), later = [...this.pending, ...this.outbox].map(({ kind }) => kind);
-    this.outbox.unshift(...lost.filter(({ kind, needs }) => !needs && ["at", "drag"].includes(kind) && !later.includes(kind)));
+    this.outbox.unshift(...lost.filter(({ kind, needs }) => !needs && ["at", "drag", "try"].includes(kind) && !later.includes(kind)));
     this.pending[0].needs = serial;
     if (this.pending[0].kind === "ping") window.setTimeout(() => this.unjam(number), PATIENCE);
     this.notice("");

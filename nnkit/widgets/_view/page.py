@@ -45,6 +45,7 @@ def lay_out(main: Any, more: Any, ticks: Any, view: Any, has_code: bool) -> widg
     tools += [view.undo]
     tools += [_opener("More")] if more else []
     tools += [_opener("Code")] if has_code else []
+    tools += [widgets.Button(description="Present").add_class("nnkit-present")]  # see present.js
     rows = _box("main", *main.values()), _box("tools", *tools), _box("more", *more.values())
     return widgets.VBox([*rows, view, view.listing]).add_class("nnkit-panel")
 

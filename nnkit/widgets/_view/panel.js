@@ -3,6 +3,7 @@ import { Clock } from "./clock.js";
 import { Line } from "./line.js";
 import { Painter } from "./painter.js";
 import { Pointer } from "./pointer.js";
+import { BAR, Presenter } from "./present.js";
 import { renewStill } from "./still.js";
 
 /**
@@ -11,10 +12,12 @@ import { renewStill } from "./still.js";
  * @typedef {[order: string[], caption: string]} Frame  The names of its pieces, and its HTML.
  * @typedef {{run: number, pieces: Record<string, any>, frames: Record<string, Frame>}} Parcel
  * @typedef {Parcel & {name: string, serial: number, size: number[], lines: number, hint: string,
- *   prompt: string, summary: string, controls: string[], now: number, clock: Run | null,
- *   answers: {page: string, number: number},
- *   progress: number | null, echo: boolean, failed: boolean, whole?: boolean}} Scene
- *   See view.py. `whole`: it has every frame, and there is no Python.
+ *   prompt: string, answer: string, tried: number, tries: number, summary: string,
+ *   controls: string[], now: number, clock: Run | null, answers: {page: string, number: number},
+ *   progress: number | null, echo: boolean, failed: boolean, recorded?: Recorded}} Scene
+ *   See view.py. If it is `recorded`, it has every frame, and there is no Python.
+ * @typedef {{labels: Record<string, string>, code: Record<number, string>,
+ *   gestures: Record<string, {to: any[], box?: number[]}>}} Recorded  See recording.py.
  * @typedef {{get(name: "scene"): string, on(event: string, listener: (message: any) => void): void,
  *   send(request: object): void, widget_manager?: any}} Model
  */
@@ -23,6 +26,7 @@ const REST = 250; // milliseconds without a change
 const TEMPLATE = `
   <style></style>
   <div class="nnkit-prompt"></div>
+  <div class="nnkit-answer" role="status" hidden></div>
   <div class="nnkit-picture">
     <progress hidden></progress>
     <div class="nnkit-notice" role="status"></div>
@@ -35,7 +39,8 @@ const TEMPLATE = `
     <label><span></span><input type="range" min="0"></label><output aria-live="off"></output>
   </div>
   <div class="nnkit-caption"></div>
-  <div class="nnkit-hint"></div>`;
+  <div class="nnkit-hint"></div>
+  <div class="nnkit-bar">${BAR}</div>`;
 
 export class View {
   /** @param {Model} model @param {HTMLElement} el @param {AbortSignal} signal */
@@ -60,6 +65,7 @@ export class View {
     this.line = new Line(this);
     this.clock = new Clock(this);
     this.pointer = new Pointer(this);
+    this.presenter = new Presenter(this);
     this.part("style").textContent = `.nnkit-still-${this.scene.name} { display: none; }`;
     this.listen();
     this.enter({ ...this.scene, echo: false });
@@ -113,10 +119,11 @@ export class View {
     this.scene = scene;
     this.store(scene);
     this.clock.enter(scene.echo);
+    this.presenter.enter();
     this.write(".nnkit-prompt", scene.prompt);
     this.part(".nnkit-hint").textContent = scene.hint;
     Object.assign(this.part("progress"), { hidden: scene.progress == null, value: scene.progress ?? 0 });
-    this.canvas.style.aspectRatio = scene.size.join("/");
+    this.canvas.style.setProperty("--nnkit-aspect", String(scene.size[0] / scene.size[1]));
     this.settled = false;
     clearTimeout(this.resting);
     this.resting = window.setTimeout(() => this.rest(), REST);
@@ -196,8 +203,8 @@ export class View {
     this.canvas.width = Math.round(width * devicePixelRatio);
     this.canvas.height = Math.round((this.canvas.width * high) / wide);
     this.painter.zoom = this.canvas.width / wide;
-    const narrower = (66 * parseFloat(getComputedStyle(this.el).fontSize)) / width;
-    this.part(".nnkit-caption").style.height = `${1.45 * Math.ceil(this.scene.lines * Math.max(narrower, 1)) + 0.1}em`;
+    const caption = this.part(".nnkit-caption"), narrower = (66 * parseFloat(getComputedStyle(caption).fontSize)) / caption.offsetWidth;
+    caption.style.minHeight = `${1.45 * Math.ceil(this.scene.lines * Math.max(narrower, 1)) + 0.1}em`;
     this.paint();
   }
 

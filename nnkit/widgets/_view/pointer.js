@@ -5,7 +5,7 @@ import { FINE } from "./painter.js";
  * @import {View} from "./panel.js"
  * @typedef {{name: string, box: boolean, reach: number, heading: string, tips: string[],
  *   shows: string[][], links: number[], times: number[], click: boolean, drag: boolean,
- *   stroke: boolean, ends: number[]}} Spots
+ *   stroke: boolean, buttons: boolean, ends: number[]}} Spots
  * @typedef {{spots: Spots, k: number}} Hit
  */
 
@@ -18,6 +18,13 @@ function distance({ ends, box }, k, [x, y]) {
   const dx = x1 - x0, dy = y1 - y0;
   const along = Math.min(Math.max(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy || 1), 0), 1);
   return Math.hypot(x0 + along * dx - x, y0 + along * dy - y) / FINE;
+}
+
+/** Of a square lattice over a box, the cell nearest a place. @param {any[]} cells @param {number[]} box @param {number[]} place */
+function cellAt(cells, [left, bottom, right, top], [x, y]) {
+  const side = Math.sqrt(cells.length);
+  const count = (/** @type {number} */ share) => Math.min(Math.max(Math.floor(side * share), 0), side - 1);
+  return cells[side * count((y - bottom) / (top - bottom)) + count((x - left) / (right - left))];
 }
 
 export class Pointer {
@@ -43,19 +50,29 @@ export class Pointer {
     }, { passive: false });
     view.part(".nnkit-caption").onclick = ({ target }) => {
       const k = /** @type {HTMLElement} */ (target).dataset.spot;
-      if (k) view.line.tell({ kind: "click", name: "caption", k: Number(k), first: true });
+      if (k) this.send("caption", Number(k));
     };
   }
 
   /** @returns {Spots[]} from the bottom up */
   spots() {
-    const { pieces, scene } = this.view, inert = scene.whole ? { click: false, drag: false } : {};
+    const { pieces } = this.view;
     return this.view.frame()[0].flatMap((name) => pieces.get(name))
-      .filter(([kind]) => kind === "spots")
-      .map(([, ends, facts]) => ({ ...facts, ...inert, ends: pieces.get(ends) }))
-      .filter((s) => s.name !== "caption" && s.ends.length)
-      .filter((s) => s.click || s.drag || s.tips.length || s.shows.length || s.times.length);
+      .filter(([kind, , facts]) => kind === "spots" && facts.name !== "caption")
+      .map(([, ends, facts]) => ({ ...facts, ends: pieces.get(ends) }));
   }
+
+  /** In a recording, where a gesture on a spot leads, if anywhere. @param {string} name @param {number} k */
+  destination(name, k) { return this.view.scene.recorded?.gestures[name]?.to[k]; }
+
+  /** Whether a click or a drag does anything. @param {Hit} hit */
+  acts({ spots, k }) {
+    const possible = !this.view.scene.recorded || Boolean(this.destination(spots.name, k));
+    return spots.times.length > 0 || ((spots.click || spots.drag) && possible);
+  }
+
+  /** @param {Hit} hit */
+  lights(hit) { return this.acts(hit) || (!hit.spots.buttons && hit.spots.tips.length + hit.spots.shows.length > 0); }
 
   /** @param {PointerEvent} event */
   place(event) {
@@ -63,21 +80,19 @@ export class Pointer {
     return [scale * (event.clientX - box.left), scale * (box.bottom - event.clientY)];
   }
 
-  /** @param {PointerEvent} event @param {Spots[]} among @returns {Hit | null} */
-  find(event, among) {
+  /** @param {PointerEvent} event @param {(hit: Hit) => boolean} wanted @returns {Hit | null} */
+  find(event, wanted = this.lights) {
     const place = this.place(event), blunt = event.pointerType === "touch" ? 2 : 1;
-    for (const spots of among.reverse()) {
+    for (const spots of this.spots().reverse()) {
       const distances = Array.from({ length: spots.ends.length / 4 }, (_, k) => distance(spots, k, place));
       const k = distances.indexOf(Math.min(...distances));
-      if (distances[k] <= blunt * spots.reach) return { spots, k };
+      if (distances[k] <= blunt * spots.reach && wanted.call(this, { spots, k })) return { spots, k };
     }
     return null;
   }
 
   /** @param {PointerEvent} event */
-  handle(event) {
-    return this.find(event, this.spots().filter((s) => s.click || s.drag || s.times.length));
-  }
+  handle(event) { return this.find(event, this.acts); }
 
   /** @param {Hit | null} hit */
   hover(hit) {
@@ -89,7 +104,7 @@ export class Pointer {
   /** @param {PointerEvent} event */
   press(event) {
     if (event.button) return;
-    this.hover(this.find(event, this.spots()));
+    this.hover(this.find(event));
     this.grabbed = this.handle(event);
     if (!this.grabbed) return;
     this.view.canvas.setPointerCapture(event.pointerId);
@@ -104,7 +119,7 @@ export class Pointer {
       const spots = this.handle(event)?.spots;
       const cursor = spots?.times.length ? "ew-resize" : spots?.click ? "pointer" : spots?.box ? "crosshair" : "grab";
       this.view.canvas.style.cursor = spots ? cursor : "";
-      return this.hover(this.find(event, this.spots()));
+      return this.hover(this.find(event));
     }
     const { spots } = this.grabbed, place = this.place(event);
     if (spots.times.length) {
@@ -124,7 +139,9 @@ export class Pointer {
     // While Python is busy the places add up, so that a stroke loses none of them.
     const { line } = this.view, waiting = this.dragging && line.outbox.at(-1)?.kind === "drag" && line.outbox.pop();
     const { path, first } = waiting || { path: [this.last], first: !this.dragging };
-    line.tell({ kind: "drag", name: spots.name, k, path: [...path, place], first });
+    const box = this.view.scene.recorded?.gestures[spots.name]?.box;
+    const to = box && cellAt(this.destination(spots.name, k) ?? [], box, place);
+    line.tell({ kind: "drag", name: spots.name, k, path: [...path, place], first, to });
     [this.last, this.dragging] = [place, true];
     this.hover(spots.box ? null : this.grabbed);
   }
@@ -139,27 +156,33 @@ export class Pointer {
   /** @param {Hit | null} hit */
   click(hit) {
     if (this.hovered) this.hovered.clicked = true;
-    if (hit?.spots.click) this.view.line.tell({ kind: "click", name: hit.spots.name, k: hit.k, first: true });
+    if (hit?.spots.click) this.send(hit.spots.name, hit.k);
   }
+
+  /** @param {string} name @param {number} k */
+  send(name, k) { this.view.line.tell({ kind: "click", name, k, first: true, to: this.destination(name, k) }); }
 
   /** ← and → go from spot to spot, ↑ and ↓ to another kind, and Enter clicks. @param {KeyboardEvent} event */
   walk(event) {
-    const all = this.spots().filter((spots) => spots.click || spots.tips.length);
+    const all = this.spots().filter((spots) => spots.click || spots.tips.length)
+      .map((spots) => Array.from({ length: spots.ends.length / 4 }, (_, k) => ({ spots, k })).filter(this.lights, this))
+      .filter((hits) => hits.length);
     const keys = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Enter"], key = keys.indexOf(event.key);
     if (key < 0 || !all.length || event.shiftKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    const kind = all.findIndex(({ name }) => name === this.hovered?.name), way = key % 2 ? 1 : -1;
-    if (kind < 0 || key === 2 || key === 3) {
-      return this.hover({ spots: all[(kind + (kind < 0 ? 1 : way) + all.length) % all.length], k: 0 });
-    }
-    const spots = all[kind], k = this.hovered?.k ?? 0, count = spots.ends.length / 4;
-    if (key === 4) this.click({ spots, k });
-    else this.hover({ spots, k: (k + way + count) % count });
+    const kind = all.findIndex(([{ spots }]) => spots.name === this.hovered?.name), way = key % 2 ? 1 : -1;
+    if (kind < 0 || key === 2 || key === 3) return this.hover(all[(kind + (kind < 0 ? 1 : way) + all.length) % all.length][0]);
+    const hits = all[kind], at = hits.findIndex(({ k }) => k === this.hovered?.k);
+    if (key === 4) this.click(hits[at]);
+    else this.hover(hits[(at + way + hits.length) % hits.length]);
   }
 
   /** Light the hovered spot and those linked to it, and show its tip. */
   paint() {
     const { canvas, painter, scene } = this.view, tip = this.view.part(".nnkit-tip");
+    for (const word of this.view.el.querySelectorAll("[data-spot]")) {
+      word.toggleAttribute("data-fixed", Boolean(scene.recorded) && !this.destination("caption", Number(word.getAttribute("data-spot"))));
+    }
     const all = this.hovered ? this.spots() : [], k = this.hovered?.k ?? 0;
     const spots = all.find(({ name }) => name === this.hovered?.name);
     const text = spots?.tips[k] ? spots.heading + spots.tips[k] : "";
@@ -174,7 +197,7 @@ export class Pointer {
     const scale = clientWidth / scene.size[0] / FINE, [x, y] = [(x0 + x1) / 2, (y0 + y1) / 2];
     const above = clientHeight - scale * (spots.box ? Math.max(y0, y1) : y) - tip.offsetHeight - 10;
     const below = clientHeight - scale * (spots.box ? Math.min(y0, y1) : y) + 10;
-    tip.style.left = `${Math.max(Math.min(scale * x - tip.offsetWidth / 2, clientWidth - tip.offsetWidth), 0)}px`;
-    tip.style.top = `${above >= 0 || spots.times.length ? Math.max(above, 0) : below}px`;
+    tip.style.left = `${canvas.offsetLeft + Math.max(Math.min(scale * x - tip.offsetWidth / 2, clientWidth - tip.offsetWidth), 0)}px`;
+    tip.style.top = `${canvas.offsetTop + (above >= 0 || spots.times.length ? Math.max(above, 0) : below)}px`;
   }
 }

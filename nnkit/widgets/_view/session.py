@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from html import escape
-from itertools import chain, product
+from itertools import chain
 from math import inf
 from time import perf_counter
+from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
 from matplotlib.figure import Figure
@@ -39,7 +40,7 @@ class Session:
         self.run, self.done, self.watched, self._busy = 0, 0.0, False, False
         self.picture, self.code = Picture([], {}, ""), ""
         self.prompts: list[Prompt] = []
-        self.prompt = ""  # the HTML of the one that was last tried
+        self.tried = 0  # the number of the last one, from 1
         self.before: dict[int, State] = {}  # the gestures that can be undone, by their number
         self._gesture = 0
         self.unsent = ExitStack()  # moves of the controls, which follow the picture
@@ -126,18 +127,23 @@ class Session:
             self.before.clear()
             self.move(moved)
 
+    def spots(self) -> dict[str, Spots]:
+        artists = [artist for ax in self.figure.axes for artist in ax.artists]
+        return {artist.get_gid(): artist for artist in artists if isinstance(artist, Spots)}
+
+    def at_stops(self, moves: Settings) -> State:
+        """What a gesture asks for, as the controls would hold it."""
+        controls = self.panel.controls
+        return self.checked({name: control.nearest(controls[name], moves[name]) for name in moves})
+
     def touch(self, name: str, k: int, path: Any = None, first: bool = True) -> None:
         """A click on a spot, or a part of a drag from it: `first` if it begins the gesture."""
         self._gesture += first
-        artists = [artist for ax in self.figure.axes for artist in ax.artists]
-        for spots in artists:
-            if isinstance(spots, Spots) and spots.get_gid() == name:
-                controls, moves = self.panel.controls, spots.touch(k, path)
-                moves = {name: control.nearest(controls[name], to) for name, to in moves.items()}
-                settings, time, _ = self.checked(moves)
-                if self._new(settings):
-                    self.before.setdefault(self._gesture, self.state)
-                    self.move(settings, time, afresh=time is not None)
+        if spots := self.spots().get(name):
+            settings, time, _ = self.at_stops(spots.touch(k, path))
+            if self._new(settings):
+                self.before.setdefault(self._gesture, self.state)
+                self.move(settings, time, afresh=time is not None)
 
     def undo(self) -> None:
         if self.before:
@@ -147,22 +153,27 @@ class Session:
 
     def offer(self, prompts: list[Prompt]) -> None:
         for prompt in prompts:
-            self.visits(prompt)  # refuses a wrong one now, and not at the press of its button
-        self.prompts = prompts
+            self.start_of(prompt)  # refuses a wrong one now, and not at the press of its button
+        self.prompts, self.tried = prompts, 0
+        self.publish()
 
-    def visits(self, prompt: Prompt) -> list[State]:
-        """The states that a prompt leads through, its start first."""
-        stops = {}
-        for name, value in prompt.start.items():
-            is_one_value = isinstance(self.panel.controls.get(name), control.Numbers)
-            stops[name] = value if isinstance(value, list) and not is_one_value else [value]
-        moves = [self.checked(dict(zip(stops, values))) for values in product(*stops.values())]
-        base, opens_at, _ = self.opening
-        return [State(base | new, opens_at if time is None else time) for new, time, _ in moves]
+    def stops(self, name: str, given: Any) -> list[Any]:
+        """The values that a prompt gives for a control, checked, and without any `...`."""
+        listed = given if isinstance(given, list) else [given]
+        is_numbers = isinstance(self.panel.controls.get(name), control.Numbers)
+        if is_numbers and not any(isinstance(value, str | EllipsisType) for value in listed):
+            listed = [given]  # a list of numbers is one value
+        states = [self.checked({name: value}) for value in listed if value is not ...]
+        return [settings.get(name, time) for settings, time, _ in states]
 
-    def begin(self, n: int) -> None:
-        self.prompt, self.before = self.prompts[n].html, {}
-        self.restore(self.visits(self.prompts[n])[0])
+    def start_of(self, prompt: Prompt) -> State:
+        stops = {name: self.stops(name, given) for name, given in prompt.start.items()}
+        settings, time, _ = self.checked({name: stops[name][0] for name in stops if stops[name]})
+        return State(self.opening.settings | settings, self.opening.time if time is None else time)
+
+    def begin(self, number: int) -> None:
+        self.tried, self.before = number, {}
+        self.restore(self.start_of(self.prompts[number - 1]))
 
     # The time.
 

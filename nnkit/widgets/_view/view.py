@@ -14,10 +14,12 @@ import ipywidgets as widgets
 from anywidget import AnyWidget
 from traitlets import Unicode
 
+from ..state import Prompt
 from .screen import Picture
 from .session import Session
 
-MODULES = ["painter.js", "line.js", "clock.js", "pointer.js", "still.js", "panel.js"]
+MODULES = ["painter.js", "line.js", "clock.js", "pointer.js", "still.js", "present.js", "panel.js"]
+STYLES = ["panel.css", "present.css"]
 LAG = 0.2  # seconds by which sliders may trail a drag in the picture: each message slows it
 FRAMES_A_PLAY = 600  # a longer run skips some, so that any run plays within about ten seconds
 
@@ -48,13 +50,14 @@ def facts_of(session: Session) -> dict[str, Any]:
         "playing": timeline.playing and not session.work,
     }
     facts = {"size": session.screen.size, "lines": panel.caption_lines, "hint": panel.hint}
+    facts |= {"tries": len(session.prompts)}
     return facts | {"clock": clock, "now": timeline.now if timeline else 0, "run": session.run}
 
 
 class View(AnyWidget):
     """`scene` is the picture at rest, whole, so that a reloaded page needs to ask for nothing."""
 
-    _esm, _css = source(*MODULES), source("panel.css")
+    _esm, _css = source(*MODULES), source(*STYLES)
     scene = Unicode().tag(sync=True)
 
     def __init__(self, session: Session) -> None:
@@ -78,17 +81,20 @@ class View(AnyWidget):
         count = len(self.session.prompts)
         buttons = [widgets.Button(description=f"Try {n + 1}") for n in range(count)]
         for button in buttons:
-            button.on_click(lambda pressed: self.session.begin(buttons.index(pressed)))
+            button.on_click(lambda pressed: self.session.begin(buttons.index(pressed) + 1))
         self.prompts.children = buttons
 
     def _publish(self) -> None:
         session, request, self.serial = self.session, self._request, self.serial + 1
+        prompt = [Prompt("", {}), *session.prompts][session.tried]
         facts: dict[str, Any] = facts_of(session) | {
             "name": self.name,
             "serial": self.serial,
             "answers": {key: request.get(key) for key in ("page", "number")},
             "echo": request.get("kind") == "at" and not request["stale"],
-            "prompt": session.prompt,
+            "prompt": prompt.html,
+            "answer": prompt.answer,
+            "tried": session.tried,
             "summary": session.summary(),
             "failed": bool(session.panel.error),
             "progress": session.done if session.work else None,
@@ -139,6 +145,8 @@ class View(AnyWidget):
             session.touch(facts["name"], facts["k"], facts.get("path"), facts["first"])
         elif kind == "ping":  # it follows every gesture
             self._catch_up()
+        elif kind == "try":
+            session.begin(facts["tried"])
         elif kind == "reset":
             session.reset()
         elif kind == "step" and timeline:

@@ -21,10 +21,12 @@ from .. import controls as control
 from .._parts.captions import constructor, listing
 from ..panel import Panel
 from ..spots import Spots
+from ..state import Settings
 
 DATA = {"Circle": "circle", "XOR": "xor", "Moons": "moons"}
 NETWORK = {"width", "seed", "data"}  # the controls that make a new one
 WIDEST, MOST_NEURONS, MOST_ROWS = 8, 256, 2000
+EVERY_NEURON: Settings = {f"neuron{j}": ... for j in range(WIDEST)}
 
 
 def lesson(data: str, width: int, depth: int = 1) -> tuple[NetworkClassifier, Array, Array]:
@@ -38,7 +40,7 @@ class Ablation(Panel):
 
     hint = "Click a neuron to switch it off or on."
     caption_lines = 1
-    starts = [{}, {}, {"width": 8}]
+    starts = [EVERY_NEURON, EVERY_NEURON, {"width": 8} | EVERY_NEURON]
 
     def __init__(self, model: Any, X: Any, y: Any) -> None:
         controls, self._own, neurons = {}, model is not None, WIDEST
@@ -57,6 +59,7 @@ class Ablation(Panel):
         boxes = {f"neuron{j}": control.tick(str(j), True) for j in range(neurons)}
         self._boxes, self.clears = list(boxes.values()), dict.fromkeys(boxes, NETWORK)
         controls["by"] = control.choice("Off means", "mean", means)
+        self.recorded = dict.fromkeys([*boxes, "by"], ...)
         super().__init__(controls, ticks=("Neurons on", boxes))
         small = not self._own or (
             neurons <= WIDEST and net.sizes[0] == 2 and net.sizes[-1] == 1 and abs(X).max() < REACH

@@ -23,14 +23,16 @@ FACTS = {
     "leaky_relu": "s if s > 0, else 0.01 s, unbounded",
     "prelu": "s if s > 0, else α s, unbounded",
 }
+SIGNALS = [-4, -3, -2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3, 4]  # a recording's stops
 
 
 class Activation(Panel):
     hint = "Drag the point along the curve."
+    recorded = {"alpha": [0.25, 1], "activation": ..., "s": ...}
     starts = [
-        {"activation": ["sigmoid", "tanh"], "s": [-3, -1, 0, 1]},
-        {"activation": ["softplus", "gelu", "elu"], "s": [1, -1.5]},
-        {"activation": ["elu", "prelu"], "alpha": [0.25, 1, 2]},
+        {"activation": ["sigmoid", "tanh"], "s": [-3, *SIGNALS]},
+        {"activation": ["softplus", ...], "s": [1, *SIGNALS], "alpha": 0.25},
+        {"activation": ["elu", "prelu"], "alpha": [0.25, 0.5, 1, 1.5, 2], "s": [-1, 0, 1]},
     ]
 
     def __init__(self) -> None:

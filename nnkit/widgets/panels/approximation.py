@@ -24,8 +24,14 @@ class Approximation(Training):
     starts = [
         {"width": [1, 2, 3, 4, 5, 8]},
         {"width": [5, 12], "seed": [0, 1, 2, 3, 4], "epochs": [400, 1000]},
-        {"curve": "corner", "width": 2, "activation": ["tanh", "relu"], "seed": [0, 4]},
-        {"curve": "bump", "width": [2, 16]},
+        {
+            "curve": "corner",
+            "width": 2,
+            "activation": ["tanh", "relu"],
+            "seed": [0, 4],
+            "epochs": [400, 1000],
+        },
+        {"curve": "bump", "width": 2},
     ]
 
     def __init__(self) -> None:

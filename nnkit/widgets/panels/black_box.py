@@ -41,10 +41,11 @@ class BlackBox(Panel):
     )
     caption_lines = 3
     clears = dict.fromkeys(["without", "steer0", "steer1"], ["review"])
+    recorded = {"kind": ..., "number": ...}
     starts = [
-        {"kind": ["neuron", "direction"], "number": [0, 1, 2]},
+        {"kind": ..., "number": ...},
         {"kept": ["all", 2, 1]},
-        {"steer0": [0, -2, 2], "steer1": [0, -2, 2]},
+        {"steer0": ..., "steer1": ...},
         {"seed": [0, 1, 2], "kind": ["neuron", "direction"], "number": [2, 0]},
     ]
 

@@ -23,6 +23,7 @@ from ..spots import Spots
 
 LIMITS = (-4, 6, -6, 4)
 EXAMPLES = 100
+PLACES = [f"{w1} {w2}" for w1 in (-3.5, 1, 5.5) for w2 in (-5.5, -1, 3.5)]  # a recording's starts
 
 
 def _network(w: Array) -> Network:
@@ -34,11 +35,12 @@ class Descent(Animated):
 
     hint = "Drag the starting point over the contours. Drag along the loss curve."
     seconds, clears = 1 / 20, {"start": ["seed"]}
+    recorded = {"learning_rate": ..., "seed": ...}
     starts = [
         {"learning_rate": [0.1, 0.316, 1, 1.58]},
         {"learning_rate": [3.16, 6.31, 7.94, 10, 20]},
-        {"learning_rate": 5.01, "seed": [0, 1, 2]},
-        {"learning_rate": 1, "batch_size": ["all", 10, 1]},
+        {"learning_rate": 5.01, "start": ["", *PLACES]},
+        {"learning_rate": 1, "batch_size": ["all", 50, 10, 2, 1]},
     ]
 
     def __init__(self) -> None:

@@ -22,6 +22,11 @@ def _ticked(row: Any) -> dict[str, bool]:
     return {f"input{i}": bool(value > 0) for i, value in enumerate(row, 1)}
 
 
+def _flipped(count: int) -> dict[str, list[bool]]:
+    """Both stops of so many inputs. Only the first input starts as true."""
+    return {f"input{i + 1}": [i == 0, i > 0] for i in range(count)}
+
+
 class Formula(Panel):
     """`model` is the circuit of the last formula that could be read."""
 
@@ -29,9 +34,9 @@ class Formula(Panel):
     hint = "Click an input to flip it, or a row of the table."
     caption_lines = 3
     starts = [
-        {"formula": ["a and b", "a and b and c"]},
-        {"formula": ["not (a and b)", "not a or not b"]},
-        {"formula": ["a xor b", "a xor b xor c xor d"]},
+        {"formula": ["a and b", "a and b and c"]} | _flipped(3),
+        {"formula": ["not (a and b)", "not a or not b"]} | _flipped(2),
+        {"formula": ["a xor b", "a xor b xor c xor d"]} | _flipped(4),
     ]
 
     def __init__(self) -> None:

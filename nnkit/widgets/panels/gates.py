@@ -23,6 +23,7 @@ GATES = {
     "NOT h₁ AND h₂": "not h1 and h2",
     "XOR": "h1 xor h2",
 }
+TURNS = list(range(-180, 180, 45))  # a recording's stops
 
 
 def _moved(n: int, turn: float, shift: float) -> dict[str, Any]:
@@ -33,16 +34,11 @@ class Gates(Panel):
     """`model` is the network from a point x, through h₁ and h₂, to the gate's answer."""
 
     hint = "On the left, drag a line to shift it, and an arrow's ring to turn it."
+    recorded = {"gate": ..., "turn1": TURNS}
     starts = [
-        {"turn1": [60, 0], "shift1": [0.5, 0], "turn2": [150, 90]},
-        {
-            "turn1": 0,
-            "shift1": -1,
-            "turn2": [90, 0, -180],
-            "shift2": [1, -1],
-            "gate": ["h1 xor h2", "h1 and h2"],
-        },
-        {"gate": "h1 and h2"},
+        {"turn1": [60, 0, 90], "shift1": [0.5, 0, -1], "turn2": [150, 0, 90], "shift2": [0, 1, -1]},
+        {"turn1": 0, "shift1": -1, "turn2": [90, 0, -90, -180], "shift2": [1, 0, -1], "gate": ...},
+        {"gate": "h1 and h2", "turn1": [60, *TURNS], "turn2": [150, *TURNS]},
     ]
 
     def __init__(self) -> None:

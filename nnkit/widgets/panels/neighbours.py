@@ -32,7 +32,12 @@ def counted_reviews() -> tuple[Pipeline, Matrix, ArrayLike]:
 class Neighbours(Panel):
     hint = "Hover over a dot for its word. Click a dot or a word in the list to go there."
     caption_lines = 1
-    starts = [{"word": "delicious"}, {"word": ["terrible", "okay"]}, {"when": ["after", "before"]}]
+    recorded = {"when": ..., "word": ...}
+    starts = [
+        {"word": "delicious"},
+        {"word": ["terrible", "okay", ...]},
+        {"when": ["after", "before"]},
+    ]
 
     def __init__(self, model: Pipeline, X: Matrix, y: ArrayLike) -> None:
         word = control.text("Word", "delicious", columns=1)

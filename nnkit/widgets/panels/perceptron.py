@@ -16,13 +16,29 @@ from .._parts.captions import counted
 from .._parts.handles import cells, line_and_arrow
 from ..animated import Animated
 
+# A recording's starts: arrows of length 2, all the way round.
+ARROWS = [
+    "0 2 0",
+    "0 1.4 1.4",
+    "0 0 2",
+    "0 -1.4 1.4",
+    "0 -2 0",
+    "0 -1.4 -1.4",
+    "0 0 -2",
+    "0 1.4 -1.4",
+]
+
 
 class Perceptron(Animated):
     """`frames` holds the weights after each correction, and the point that they get wrong next."""
 
     hint = "Drag the line or the arrow's ring to start from there. Drag along the curve."
     seconds, clears = 0.4, {"start": ["seed"]}
-    starts = [{"step": 0}, {"seed": [0, 1, 2], "step": 0}, {"data": "xor", "step": 0}]
+    starts = [
+        {"step": 0},
+        {"start": ["", *ARROWS], "step": 0},
+        {"data": "xor", "start": ["", *ARROWS], "step": 0},
+    ]
 
     def __init__(self) -> None:
         data = control.choice("Data", "separable", ["separable", "xor"])

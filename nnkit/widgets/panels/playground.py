@@ -37,8 +37,8 @@ class Playground(Plane):
     hint = "Hover over anything. Click a neuron to silence it. Drag to paint, or along the curve."
     starts = [
         {"epoch": 0},
-        {"width": [1, 2, 3, 4]},
-        {"seed": [0, 1, 2]},
+        {"width": [1, 2, 3, 4, 5]},
+        {"seed": [0, 1, 2], "silenced": ...},
         {"learning_rate": [0.001, 1, 10], "epochs": 600, "epoch": 0},
         {"depth": 0, "squares": [False, True]},
         {"data": "blank", "brush": "blue", "width": 8, "learning_rate": 0.316, "epochs": 200},
@@ -148,13 +148,14 @@ class Playground(Plane):
             return {"brush": "none" if tools[k] == brush else tools[k]}
 
         tips = [name if BRUSHES.get(name, -1) < 0 else f"{name} brush" for name in tools]
-        Spots(ax, "brushes", points=spots, reach=13, tips=tips, click=choose)
+        Spots(ax, "brushes", points=spots, reach=13, tips=tips, click=choose, buttons=True)
 
 
 class GroupLasso(Playground):
     main = ["strength", "width", "seed", "learning_rate", "data", "epochs"]
     more = ["silenced", *PAINT]
     usual = {"penalty": "group_lasso", "width": 16, "learning_rate": 0.316, "epochs": 100}
+    recorded = {"strength": ..., "seed": ...}
     starts = [
         {"strength": [0.001, 0.00316, 0.01, 0.02]},
         {"strength": [0.02, 0.0398, 0.1]},
@@ -165,6 +166,7 @@ class GroupLasso(Playground):
 class InitialWeights(Playground):
     main = ["scale", "width", "seed", "learning_rate", "activation", "epochs"]
     more = ["silenced", *PAINT]
+    recorded = {"scale": ...}
     starts = [
         {"scale": 0, "width": [4, 16], "activation": ["tanh", "sigmoid"]},
         {"scale": 0.001, "epochs": [60, 500]},

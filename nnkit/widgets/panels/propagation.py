@@ -57,7 +57,8 @@ class Backprop(Animated):
 
     hint = "Hover over a node or a line for its arithmetic."
     caption_lines, length, seconds = 3, G1, 1.5
-    starts = [{}, {"x1": [1, 0]}, {"activation": "relu", "x1": [1, -1]}]
+    recorded = {"x1": [-1, 0, 1], "y": ..., "activation": ...}
+    starts = [{}, {"x1": [1, 0, -1]}, {"activation": "relu", "x1": [1, 0, -1]}]
 
     def __init__(self) -> None:
         controls = {

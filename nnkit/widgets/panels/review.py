@@ -26,9 +26,10 @@ class Review(Panel):
     hint = "Click a word, in the chart or under it, to take it out or put it back."
     caption_lines = 4
     clears = {"without": ["review"]}
+    recorded = {"without": ...}
     starts = [
         {"review": ["good, not bad", "bad, not good"]},
-        {"review": ["great", "great great great"]},
+        {"review": ["great", "great great great"], "without": ["", "great"]},
         {"review": ["amazzzing", ""]},
         {"review": ["Terrible. I waited two hours.", "Amazing. I love waiting two hours."]},
     ]

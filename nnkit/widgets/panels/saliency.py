@@ -23,7 +23,8 @@ class Saliency(Panel):
 
     hint = "Draw on the left, or click “clear” first. Hover over a pixel to find it in every map."
     clears = {"drawn": ["example"]}
-    starts = [{"example": [0, 1, 2]}, {"drawn": [0] * 64}, {"seed": [0, 1, 2]}]
+    recorded = {"seed": ..., "example": ...}
+    starts = [{"example": [0, 1, 2, 3, 4, 5]}, {"drawn": [0] * 64}, {"seed": [0, 1, 2]}]
 
     def __init__(self) -> None:
         own = {

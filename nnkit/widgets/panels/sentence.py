@@ -23,7 +23,13 @@ TRAINING = {"width": "width", "learning_rate": "learning_rate", "seed": "random_
 class Sentence(Panel):
     hint = "Click a neuron or a feature to remove it, and again to put it back."
     clears = {"neurons": ["sentence"], "features": ["sentence", *TRAINING]}
-    starts = [{}, {}, {"seed": [0, 1], "width": [256, 16]}, {"learning_rate": [0.08, 0.8]}]
+    recorded = {"features": ...}
+    starts = [
+        {"sentence": [EXAMPLE, "They fixed my car in an hour."]},
+        {"neurons": ..., "features": ...},
+        {"seed": [0, 1], "width": [256, 16]},
+        {"learning_rate": [0.08, 0.8]},
+    ]
 
     def __init__(self, model: Any, seen: Any, coder: Any, rater: Any, words: Any) -> None:
         controls = {
@@ -93,7 +99,7 @@ class Sentence(Panel):
 
         def click(row: int) -> dict[str, Any]:
             others = [address for address in out if address != lit[row][0]]
-            return {kind: others if lit[row][0] in out else [*out, lit[row][0]]}
+            return {kind: others if lit[row][0] in out else sorted([*out, lit[row][0]])}
 
         Spots(ax, kind, boxes=[(0, end, row, row + 1) for row in range(len(lit))], click=click)
 

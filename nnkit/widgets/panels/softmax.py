@@ -46,11 +46,12 @@ class Softmax(Panel):
     """`model` is the Network that the sliders spell out, and `X` and `y` are the points."""
 
     hint = "Drag an arrow's ring, a boundary or the cross."
+    recorded = {"x1": list(range(-3, 4)), "x2": list(range(-3, 4))}
     starts = [
-        {"green_w2": [0, 1, 2]},
+        {"green_w1": [0, -2, -1, 1, 2], "green_w2": [0, -2, -1, 1, 2]},
         GUESS | {"orange_b": [0.2, 1.2], "blue_b": [0.2, 1.2], "green_b": [0, 1]},
-        GUESS | {"scale": [0.25, 1, 2, 4, 10]},
-        GUESS,
+        GUESS | {"scale": [0.25, 0.5, 1, 2, 3, 4, 6, 10]},
+        GUESS | {"orange_w1": [-1, -2, -3], "blue_w1": [1, 2, 3], "green_w2": [1, 2, 3]},
     ]
 
     def __init__(self) -> None:

@@ -25,6 +25,7 @@ class Superposition(Animated):
 
     hint = "Hover over an arrow or a square. Drag along the loss curve."
     clock, seconds = "round", 1 / 30
+    recorded = {"sparsity": [0, 0.5, 0.9], "width": ..., "relu": ...}
     starts = [
         {"sparsity": [0, 0.5, 0.9]},
         {"sparsity": 0.9, "seed": [0, 1, 2]},

@@ -25,6 +25,7 @@ class TwoSeeds(Panel):
     """`models` holds the two classifiers."""
 
     hint = "Hover over a neuron to light up its match."
+    recorded = {"data": ..., "depth": ...}
     starts = [{}, {"other_seed": [1, 2, 3, 4, 5, 6, 7, 8, 9]}, {"width": [4, 12]}]
 
     def __init__(self) -> None:

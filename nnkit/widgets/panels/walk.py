@@ -35,8 +35,9 @@ class Walk(Panel):
     hint = "Hover over a step for its word. Click a step or a word to take it out."
     caption_lines = 4
     clears = {"without": ["review"]}
+    recorded = {"without": ...}
     starts = [
-        {"without": ["", "rude", "delicious highly"]},
+        {"without": ...},
         {"review": ["good", "not good", "not bad"]},
         {"review": ["It was okay.", "Best soup, worst pie."]},
         {"review": "It was okay.", "seed": [0, 1, 2], "width": [2, 1]},
