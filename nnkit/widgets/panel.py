@@ -45,7 +45,7 @@ class Panel:
         self.changed: set[str] = set()
         self.error: Exception | None = None
         self.caption = widgets.HTML()
-        self._session = Session(self, Screen(height), main=[*controls, *ticks[1]])
+        self._session = Session(self, Screen(height), [*controls], (ticks[0], [*ticks[1]]))
         self._view = View(self._session)
         has_code = type(self).recipe is not Panel.recipe
         self.widget = page.lay_out(controls, more or {}, ticks, self._view, has_code)

@@ -98,5 +98,5 @@ def test_it_counts_the_dead_features(panel):
 
 
 def test_each_prompt_has_its_text(panel):
-    assert all(prompt.html for prompt in panel.prompts()._session.prompts)
+    assert all(prompt.html and prompt.answer for prompt in panel.prompts()._session.prompts)
     assert len(widgets.state.lesson_texts("Sentence")) == len(panel.starts)

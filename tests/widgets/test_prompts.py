@@ -12,6 +12,7 @@ from nnkit.cli import notebooks
 from nnkit.datasets import points
 from nnkit.plots.plane import grid
 from nnkit.widgets._view.page import plain
+from nnkit.widgets.state import as_recorded
 
 made = cache(lambda name: widgets.PANELS[name]())
 
@@ -37,11 +38,16 @@ def test_every_prompt_has_its_button_and_every_answer_is_folded(path):
     for i, cell in enumerate(cells):
         assert "**What you should have seen" not in cell
         if call := re.search(r"widgets\.(\w+)\(.*\.prompts\(\)", cell):
-            prose = cells[i + 1 if path.name[:2] == "00" else i - 1]
+            prose = cells[i + 1].partition("<details>")[0] if path.name < "01" else cells[i - 1]
             panel, lines = made(call[1]).prompts(), re.findall(r"^\d\. (.*)", prose, re.M)
-            assert len(panel.starts) == max(len(lines), 1)
-            for line, prompt in zip(lines, panel._session.prompts):
-                assert re.sub("[*`]", "", line) == plain(prompt.html) and "$" not in line
+            fold = "".join(cells[i:]).split("should have seen</summary>")[1].split("</details>")[0]
+            answers = re.findall(r"^\d\. (.*)", fold, re.M)
+            for line, answer, prompt in zip(lines, answers, panel._session.prompts, strict=True):
+                assert plain(re.sub("[*`]", "", line)) == plain(prompt.html)
+                assert plain(prompt.answer).startswith(re.sub("[*`]", "", answer))
+                assert "$" not in line + fold
+                if re.search(r"\b(Type|Paint|Draw|Reword)\b|type your", line):
+                    assert "needs the notebook" in plain(as_recorded(prompt.html))
                 assert "epochs" in line or "epochs" not in prompt.start
         elif re.search(r"try:\*\*\s+1\.", cell):
             assert ".prompts(" in cells[i + 1]

@@ -64,6 +64,13 @@ def test_a_prompt_brings_its_own_text_as_text(panel, hand):
     assert "<strong>Width</strong>" in scene(hand.press(panel.prompts(), "Try 2"))["prompt"]
 
 
+def test_the_browser_asks_for_a_prompt_by_its_number_and_gets_its_answer(panel, browser):
+    panel.prompts({}, ("Widen it.", {"width": [2, 3]}, "It takes <3."))
+    assert (scene(panel)["tried"], scene(panel)["tries"]) == (0, 2)
+    found = browser(panel, "try", tried=2)
+    assert (found["tried"], found["answer"], panel.settings["width"]) == (2, "It takes &lt;3.", 2)
+
+
 def test_a_wrong_prompt_is_refused_at_once(panel):
     with pytest.raises(ValueError, match="from 1 to 16"):
         panel.prompts({"width": [2, 99]})

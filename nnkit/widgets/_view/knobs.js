@@ -2,8 +2,8 @@
 
 /**
  * @typedef {{name: string, kind: "slider" | "menu" | "tick" | "hidden", stops: string[],
- *   values: string[], share: number, wide: boolean, rare: boolean}} Control  See recording.py.
- *   `stops` are for readers and `values` for addresses. A rare one is folded away.
+ *   values: string[], share: number, wide: boolean, place: "main" | "ticks" | "more"}} Control
+ *   See recording.py. `stops` are for readers, and `values` for addresses.
  */
 
 /**
@@ -34,7 +34,7 @@ export class Knob {
     }
     this.label = make("span", {});
     this.readout = make("output", {});
-    this.el = make("label", { className: wide ? "nnkit-wide" : `nnkit-${kind}` }, this.label, this.input, this.readout);
+    this.el = make("label", { className: wide ? "nnkit-wide" : "" }, this.label, this.input, this.readout);
   }
 
   /** @param {number} place */

@@ -75,6 +75,7 @@ def _described(session: Session, experiment: Experiment, prompt: Prompt) -> dict
         "answer": as_recorded(prompt.answer),
         "clock": session.timeline and session.timeline.clock,
         "time": experiment.start.time,
+        "ticks": session.ticks[0],
         "live": list(experiment.stops),
         "places": experiment.places(now),
         "controls": [_knob(session, name, experiment.stops.get(name, [now[name]])) for name in now],
@@ -90,12 +91,15 @@ def _knob(session: Session, name: str, stops: list[Any]) -> dict[str, Any]:
         kind, share = "slider", control.share(widget, stops[0])
     elif widget.layout.display == "none":
         kind = "hidden"
+    place = "ticks" if name in session.ticks[1] else "main"
+    if name not in session.main and stops == [session.defaults[name]]:
+        place = "more"
     return {
         "name": name,
         "kind": kind,
+        "place": place,
         "values": [control.written(stop) for stop in stops],
         "stops": [control.label(widget, stop, 90) for stop in stops],
         "share": share,
         "wide": widget.layout.grid_area not in (None, "auto / span 1"),
-        "rare": name not in session.main and stops == [session.defaults[name]],
     }

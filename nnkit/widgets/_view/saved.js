@@ -7,7 +7,7 @@ import { View } from "./panel.js";
  * @import {Control} from "./knobs.js"
  * @import {Request} from "./line.js"
  * @typedef {{prompt: string, answer: string, clock: string | null, time: number | null,
- *   live: string[], places: number[], controls: Control[]}} Experiment
+ *   ticks: string, live: string[], places: number[], controls: Control[]}} Experiment
  *   `places` says at which of its stops each of the `live` controls starts.
  * @typedef {{name: string, folder?: string, experiments: Experiment[]}} Facts
  * @typedef {{tried: number, places: number[], time: number | null}} Wish
@@ -21,6 +21,8 @@ const FAILED = "That recording could not be loaded, so the panel stays as it was
 const UNKNOWN = "The link names a picture that is not recorded here. This is how the panel opens.";
 const QUIET = 100; // milliseconds; browsers limit how often the address may change
 let addressing = 0;
+/** @type {Recording | null} The one that was used last, whose picture the address names. */
+let latest = null;
 
 /** A run is in the page, or in a script beside it: a page in a folder cannot fetch. @param {Facts} facts @param {string} run */
 async function load(facts, run) {
@@ -52,10 +54,12 @@ class Recording {
     this.beyond = null;
     this.tries = this.facts.experiments.map((_, n) => make("button", { onclick: () => this.go(this.start(n)) }, n ? `Try ${n}` : "Start"));
     this.main = make("div", { className: "nnkit-main" });
-    this.rare = make("div", { className: "nnkit-main" });
+    this.ticks = make("div", { className: "nnkit-boxes" });
+    this.more = make("div", { className: "nnkit-main" });
     this.alert = make("div", { className: "nnkit-error", role: "alert" });
     this.code = make("pre", {});
     root.prepend(this.alert);
+    for (const kind of ["pointerdown", "keydown"]) root.addEventListener(kind, () => { latest = this; });
   }
 
   /** @param {number} tried @returns {Wish} */
@@ -70,11 +74,12 @@ class Recording {
     const prompts = make("div", { className: "nnkit-prompts" }, ...(this.tries.length > 1 ? this.tries : []));
     this.root.replaceChildren(
       this.main,
+      this.ticks,
       make("div", { className: "nnkit-tools" }, prompts, copy, make("button", { className: "nnkit-present" }, "Present")),
       this.alert,
       el,
       make("details", {}, make("summary", {}, "Code"), this.code),
-      make("details", {}, make("summary", {}, "More"), this.rare),
+      make("details", {}, make("summary", {}, "More"), this.more),
     );
     const model = { get: () => JSON.stringify(scene), on() {}, send: (/** @type {any} */ request) => this.hear(request) };
     const view = (this.view = new View(model, el, new AbortController().signal));
@@ -85,7 +90,7 @@ class Recording {
   /** What panel.js would ask of Python. @param {Request} request */
   hear({ kind, tried, to }) {
     if (kind === "try") this.go(this.start(tried));
-    else if (kind === "at") this.address();
+    else if (kind === "at" && latest === this) this.address();
     else if (to) this.move(to[0], to[1]);
   }
 
@@ -127,12 +132,14 @@ class Recording {
 
   /** Lay out the controls of another experiment. @param {number} tried */
   offer(tried) {
-    const { controls, live } = this.facts.experiments[tried];
+    const { controls, live, ticks } = this.facts.experiments[tried];
     this.knobs = controls.map((control) => new Knob(control, (place) => {
       if (this.wanted.tried === tried) this.move(this.wanted.places.map((old, k) => (live[k] === control.name ? place : old)));
     }));
-    this.main.replaceChildren(...this.knobs.filter(({ control }) => !control.rare).map(({ el }) => el));
-    this.rare.replaceChildren(...this.knobs.filter(({ control }) => control.rare).map(({ el }) => el));
+    this.main.replaceChildren();
+    this.more.replaceChildren();
+    this.ticks.replaceChildren(ticks);
+    for (const { control, el } of this.knobs) this[control.place].append(el);
     this.tries.forEach((button, n) => { button.ariaPressed = String(n === tried); });
   }
 
@@ -148,12 +155,14 @@ class Recording {
   link() { return addressOf(this.facts, { ...(this.shown ?? this.wanted), time: this.view?.clock.now ?? null }); }
 
   address() {
+    latest = this;
     clearTimeout(addressing);
     addressing = window.setTimeout(() => history.replaceState(null, "", this.link()), QUIET);
   }
 
   /** Only a page in a folder or on https may use the clipboard. @param {HTMLElement} button */
   async copy(button) {
+    clearTimeout(addressing);
     history.replaceState(null, "", this.link());
     try {
       await navigator.clipboard.writeText(location.href);

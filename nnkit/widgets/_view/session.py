@@ -32,8 +32,11 @@ class Session:
     Once it is `watched`, a browser asks for each next slice. Until then, work is done at once.
     """
 
-    def __init__(self, panel: "Panel", screen: Screen, main: list[str]) -> None:
-        self.panel, self.screen, self.main, self.timeline = panel, screen, main, panel.timeline
+    def __init__(
+        self, panel: "Panel", screen: Screen, main: list[str], ticks: tuple[str, list[str]]
+    ) -> None:
+        self.panel, self.screen, self.timeline = panel, screen, panel.timeline
+        self.main, self.ticks = main + ticks[1], ticks  # a row's label, and the names in it
         self.settings = {name: widget.value for name, widget in panel.controls.items()}
         self.defaults, self.opening = dict(self.settings), State({})
         self.work: Iterator[float] | None = None

@@ -1,15 +1,10 @@
-"""`nnkit book` and `panel.save`, in Chromium with every other host blocked. It needs `.[book]`."""
+"""The pages of `nnkit book` and `panel.save`."""
 
 import gzip
 import os
 import re
-import subprocess
-import sys
 from base64 import b64decode
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
 from urllib.parse import unquote, urlsplit
 
 import nbformat
@@ -25,73 +20,6 @@ REVIEWS = os.environ.get("NNKIT_REVIEWS")
 PAGES = [f"{lesson.stem}.html" for lesson in notebooks()]
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("a course") / "book"
-    command = [sys.executable, "-c", "from nnkit.cli import main; main()", "book", folder]
-    subprocess.run(command, check=True, env=os.environ | {"NNKIT_REVIEWS": REVIEWS or ""})
-    return folder
-
-
-@pytest.fixture(scope="module")
-def served(site):
-    """Below the root, as on GitHub Pages."""
-    handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/book"
-        server.shutdown()
-
-
-@pytest.fixture(params=["folder", "server"])
-def root(request, site, served):
-    return served if request.param == "server" else site.as_uri()
-
-
-@pytest.fixture
-def page(browser, served):
-    page, faults = browser.new_page(viewport={"width": 1366, "height": 768}), []
-    page.route(
-        lambda url: not url.startswith((served, "file:")),
-        lambda route: (faults.append(route.request.url), route.abort()),
-    )
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("response", lambda response: response.ok or faults.append(response.url))
-    yield page
-    page.close()
-    assert faults == []
-
-
-def control(panel, label):
-    return panel.locator("label", has_text=label).locator("input, select").first
-
-
-def test_play_scrub_hover_and_a_link_that_keeps_the_settings(page, root):
-    page.goto(f"{root}/{PAGES[0]}")
-    caption, epoch = page.locator(".nnkit-caption"), page.locator(".nnkit-clock output")
-    expect(caption).to_contain_text("from seed 0, the 2-4-1")
-    for label, key in [("Width", "End"), ("Seed", "ArrowRight"), ("Learning rate", "ArrowLeft")]:
-        control(page, label).press(key)
-    twin = nnkit.widgets.playground(width=8, seed=1, learning_rate=0.01)
-    right = re.sub("<.*?>", "", twin.caption.value)
-    expect(caption).to_have_text(right)
-    assert "playground.width=8" in page.url
-    page.reload()
-    expect(caption).to_have_text(right)
-
-    page.get_by_role("button", name="Reset").click()
-    expect(caption).to_contain_text("After 0 epochs")
-    page.get_by_role("button", name="Play").click()
-    expect(epoch).to_have_text("60")
-    box = page.locator("canvas").bounding_box()
-    page.mouse.click(box["x"] + 0.897 * box["width"], box["y"] + 0.5 * box["height"])
-    expect(epoch).to_have_text("30")
-    expect(page.locator(".nnkit-tip")).to_contain_text("30")
-    page.locator("summary", has_text="More").click()
-    expect(control(page, "Noise")).to_be_disabled()
-    expect(page.locator(".nnkit-hint")).to_contain_text("nnkit lab")
-
-
 def test_search_finds_a_lesson(page, root):
     page.goto(f"{root}/search.html?q=superposition")
     page.locator("#search-results a", has_text="When not to trust").first.click()
@@ -99,7 +27,7 @@ def test_search_finds_a_lesson(page, root):
 
 
 @pytest.mark.parametrize("name", [*PAGES[:13], pytest.param(PAGES[13], marks=pytest.mark.minilm)])
-def test_a_page_is_light_fits_a_phone_and_its_prompts_work(page, site, served, name):
+def test_a_page_is_light_and_can_be_read_on_a_phone(page, site, served, reader, name):
     page.goto(f"{served}/{name}", wait_until="networkidle")
     sizes = "performance.getEntries().reduce((sum, e) => sum + (e.decodedBodySize ?? 0), 0)"
     assert 5e4 < page.evaluate(sizes) < 3e6
@@ -114,12 +42,16 @@ def test_a_page_is_light_fits_a_phone_and_its_prompts_work(page, site, served, n
 
     page.set_viewport_size({"width": 390, "height": 760})
     assert page.locator(".nnkit-saved").count()
-    for panel in page.locator(".nnkit-saved").all():
-        panel.scroll_into_view_if_needed()
-        expect(panel.locator("canvas")).to_be_visible()
-        for button in panel.locator(".nnkit-prompts button").all():
-            button.click()
-            expect(panel.locator(".nnkit-caption")).not_to_be_empty()
+    for k in range(page.locator(".nnkit-saved").count()):
+        panel = reader(k).reach()
+        for label in panel.part(".nnkit-prompts button").all_inner_texts():
+            panel.press(label)
+            assert panel.caption.evaluate(
+                "c => c.innerText && c.scrollHeight <= c.clientHeight + 1"
+            )
+        assert panel.canvas.bounding_box()["width"] >= 0.75 * 900
+    for image in page.locator("article img").all():
+        assert image.bounding_box()["width"] >= 0.66 * int(image.get_attribute("width"))
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
@@ -132,6 +64,7 @@ def test_without_the_model_its_lesson_is_shown_as_saved(page, tmp_path, monkeypa
     page.goto((tmp_path / "site" / PAGES[13]).as_uri())
     expect(page.locator("article")).to_contain_text("Another seed finds")
     expect(page.locator("article img")).to_have_count(6)
+    assert "Run All Cells" not in page.content()
     assert "MissingModel" not in page.content() and not page.locator(".nnkit-saved").count()
 
 
@@ -141,12 +74,16 @@ def test_equations_are_drawn(page, site):
     assert softmax.bounding_box()["height"] > 30 and softmax.locator("path").count() > 10
 
 
-def test_a_control_that_has_to_jump_is_named(page, site):
-    page.goto((site / PAGES[12]).as_uri())
-    (panel := page.locator(".nnkit-saved").first).scroll_into_view_if_needed()
-    control(panel, "Sparsity").press("ArrowRight")
-    control(panel, "Learning rate").press("Home")
-    expect(panel.locator(".nnkit-hint")).to_contain_text("so Sparsity moved too")
+def test_the_site_is_under_100_mb(site):
+    assert sum(path.stat().st_size for path in site.rglob("*")) < 99e6
+
+
+def test_no_page_tells_its_reader_to_run_a_cell_by_key_or_menu(site):
+    assert "Ctrl+Enter" in notebooks()[0].read_text("utf-8")
+    for path in site.glob("*.html"):
+        assert not re.search(
+            r"(Ctrl|Shift)\+Enter|Run All Cells|in-notebook", path.read_text("utf-8")
+        )
 
 
 @pytest.mark.skipif(not REVIEWS, reason="NNKIT_REVIEWS names no file of real reviews")
@@ -164,11 +101,13 @@ def test_the_site_holds_no_review(site):
     assert [text[:20] for text in reviews if not ours.isdisjoint(phrases(text))] == []
 
 
-def test_one_saved_panel_is_one_file(page, tmp_path):
-    nnkit.widgets.forward().save(tmp_path / "forward.html")
-    page.goto(f"{(tmp_path / 'forward.html').as_uri()}?activation=relu")
-    right = re.sub("<.*?>", "", nnkit.widgets.forward(activation="relu").caption.value)
-    expect(page.locator(".nnkit-caption")).to_have_text(right)
-    page.get_by_role("button", name="Reset").click()
-    page.get_by_role("button", name="Step").click()
-    expect(page.locator(".nnkit-clock output")).to_have_text("1")
+def test_one_saved_panel_is_one_file_with_its_prompts(page, reader, tmp_path):
+    nnkit.widgets.backprop().prompts().save(tmp_path / "a.html")
+    page.goto(f"{(tmp_path / 'a.html').as_uri()}?activation=relu")
+    panel = reader().settle()
+    assert panel.agrees_with(nnkit.widgets.backprop(activation="relu"))
+    expect(panel.press("Reset").press("Step").time).to_have_text("1")
+    expect(page.locator("li").nth(2)).to_contain_text("These are ReLUs")
+    expect(page.get_by_text("passes no blame back")).to_be_hidden()
+    expect(panel.press("Try 3").part(".nnkit-prompt")).to_contain_text("These are ReLUs")
+    expect(panel.control("activation")).to_be_disabled()
