@@ -35,6 +35,7 @@ INTRODUCTION = """<p class="nnkit-meeting">Press <b>Present</b> on any panel. Th
 clicker then go from prompt to prompt, through the whole meeting. <b>A</b> shows what you should
 have seen, and <b>Esc</b> comes back here.</p>"""
 LEGIBLE = 0.75  # the least share of its width at which a figure's lettering can be read
+PHONE = 400  # pixels
 
 
 def write_lesson(notebook: NotebookNode, path: Path) -> None:
@@ -60,18 +61,19 @@ def _figure(png: bytes, address: str, alt: str) -> str:
     width, height = Image.open(BytesIO(png)).size
     size = f'width="{width}" height="{height}" style="--least: {LEGIBLE * min(width, 1000):.0f}px"'
     image = f'<img src="{address}" alt="{escape(alt)}" {size} loading="lazy">'
-    return f'<div class="nnkit-figure">{image}</div>'
+    wide = " nnkit-swiped" if LEGIBLE * width > PHONE else ""
+    return f'<div class="nnkit-figure{wide}">{image}</div>'
 
 
 def write_meetings(notebooks: dict[int, NotebookNode], folder: Path) -> list[str]:
-    """Return the pages' names. A meeting with none of its notebooks gets no page."""
+    """Return the pages' names. A meeting with none of its panels gets no page."""
     names = []
     for n, (title, plan) in enumerate(MEETINGS.items(), 1):
         parts = []
         for number in [number for number in plan if number in notebooks]:
             heading = notebooks[number].cells[0].source.splitlines()[0]
-            panels = "".join(_panels(notebooks[number], plan[number]))
-            parts += [f"#{heading}", f"```{{raw}} html\n{panels}\n```"]
+            if panels := "".join(_panels(notebooks[number], plan[number])):
+                parts += [f"#{heading}", f"```{{raw}} html\n{panels}\n```"]
         if parts:
             names.append(f"meeting_{n}")
             text = "\n\n".join([f"# {title}", INTRODUCTION, *parts])

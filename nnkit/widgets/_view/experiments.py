@@ -80,8 +80,12 @@ def _further(session: Session, start: State, name: str, stops: list[Any], room: 
         if len(found + edge) > min(room, CLICKED):
             break
         found = found + edge
-    if found == stops:
-        found = list(dict.fromkeys(stops + _usual(name, session.panel.controls[name], stops[0])))
+    if found != stops:
+        return found
+    widget = session.panel.controls[name]
+    found = list(dict.fromkeys(stops + _usual(name, widget, stops[0])))
+    if isinstance(widget, widgets.Dropdown):  # a part of a menu is of use, unlike a slider's
+        found = found[: max(room, len(stops))]
     return found if len(found) <= room else stops
 
 
@@ -100,7 +104,7 @@ def _usual(name: str, widget: Any, now: Any) -> list[Any]:
     if widget.disabled:
         return []
     if hasattr(widget, "options"):
-        return control.options(widget)[:12]
+        return control.options(widget)
     if isinstance(widget, widgets.Checkbox):
         return [not now]
     if not isinstance(widget, control.Slider):

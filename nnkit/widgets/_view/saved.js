@@ -73,9 +73,9 @@ class Recording {
     const el = make("div", {}), copy = make("button", { onclick: () => this.copy(copy) }, "Copy link");
     const prompts = make("div", { className: "nnkit-prompts" }, ...(this.tries.length > 1 ? this.tries : []));
     this.root.replaceChildren(
+      make("div", { className: "nnkit-tools" }, prompts, copy, make("button", { className: "nnkit-present" }, "Present")),
       this.main,
       this.ticks,
-      make("div", { className: "nnkit-tools" }, prompts, copy, make("button", { className: "nnkit-present" }, "Present")),
       this.alert,
       el,
       make("details", {}, make("summary", {}, "Code"), this.code),

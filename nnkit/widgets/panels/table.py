@@ -82,6 +82,7 @@ class Table(Plane):
     main = ["learning_rate", "width", "seed", "across", "up", "learn_from"]
     more = ["depth", "activation", *TRAINING, "train_share", *WIDTHS, "silenced"]
     usual = {"learning_rate": 0.0316, "width": 8, "optimizer": "adam", "batch_size": 20}
+    recorded = {"learn_from": ..., "up": ...}
     below, caption_lines = 0.32, 3
     hint = "Hover over anything. Click a neuron to silence it. Drag along the loss curve."
 

@@ -24,11 +24,11 @@ def live_answers(lesson, views, path):
     """The controls, the caption and the code of the lesson's own panels, in each of those views."""
     notebook = nbformat.read(lesson, as_version=4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    shown = [cell for cell in cells if "nnkit-still" in str(cell.outputs)]
+    shown = [cell for cell in cells if "panel: run this cell" in str(cell.outputs)]
     needs_the_lesson = any(re.search(r"widgets\.\w+\(\w+[,)]", cell.source) for cell in shown)
     cells = cells[: cells.index(shown[-1]) + 1] if needs_the_lesson else shown
     path.write_text(json.dumps(views))
-    first = f"import runpy\n_answer = runpy.run_path({TWINS!r})['answer']"
+    first = f"import nnkit, runpy\n_answer = runpy.run_path({TWINS!r})['answer']"
     notebook.cells = [new_code_cell(first), *cells, new_code_cell(f"_answer({str(path)!r})")]
     NotebookClient(notebook).execute(env=os.environ | {"NNKIT_REVIEWS": REVIEWS})
     return json.loads(path.read_text())
