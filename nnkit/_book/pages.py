@@ -33,7 +33,7 @@ MEETINGS = {
 }
 INTRODUCTION = """<p class="nnkit-meeting">Press <b>Present</b> on any panel. The arrow keys or a
 clicker then go from prompt to prompt, through the whole meeting. <b>A</b> shows what you should
-have seen, and <b>Esc</b> comes back here.</p>"""
+have seen, <b>Space</b> plays, <b>S</b> steps, and <b>Esc</b> comes back here.</p>"""
 LEGIBLE = 0.75  # the least share of its width at which a figure's lettering can be read
 PHONE = 400  # pixels
 

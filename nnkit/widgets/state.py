@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from html import escape
 from typing import Any, NamedTuple
 
@@ -33,18 +34,20 @@ class Prompt(NamedTuple):
     @staticmethod
     def of(given: Settings | tuple[Any, ...]) -> "Prompt":
         text, start, *answer = given if isinstance(given, tuple) else ("", given)
+        if not isinstance(start, Mapping):
+            raise TypeError('A prompt needs a dict of settings, as in ("Raise k.", {"k": 1}).')
         return Prompt(escape(text), start, *map(escape, answer))
 
 
 def _items(markdown: str) -> list[str]:
-    return re.findall(r"^\d\. (.*)", markdown, re.MULTILINE)
+    lines = re.findall(r"^\d\. (.*)", markdown, re.MULTILINE)
+    return [str(mistune.html(line)) for line in lines]
 
 
 def lesson_texts(panel: str) -> dict[int, tuple[str, str]]:
     """The HTML of a lesson's prompts, each with its answer.
 
-    They are the numbered lines of the cell tagged `prompts:Panel`, and of the next fold of
-    answers. A paragraph of that fold without a number goes with every answer.
+    They are the numbered lines of the cell tagged `prompts:Panel`, and of the next fold of answers.
     """
     tag = f"prompts:{panel}"
     for path in notebooks():
@@ -55,11 +58,7 @@ def lesson_texts(panel: str) -> dict[int, tuple[str, str]]:
         rest = "\n".join("".join(cell["source"]) for cell in cells[at:])
         questions, _, rest = rest.partition("What you should have seen</summary>")
         answers = rest.partition("</details>")[0]
-        remarks = re.sub(r"^\d\. .*", "", answers, flags=re.MULTILINE)
-        return {
-            n: (str(mistune.html(question)), str(mistune.html(f"{answer}\n\n{remarks}")))
-            for n, (question, answer) in enumerate(zip(_items(questions), _items(answers)))
-        }
+        return dict(enumerate(zip(_items(questions), _items(answers))))
     return {}
 
 

@@ -12,6 +12,7 @@ from nnkit.cli import notebooks
 from nnkit.datasets import points
 from nnkit.plots.plane import grid
 from nnkit.widgets._view.page import plain
+from nnkit.widgets.panels import approximation, saliency
 from nnkit.widgets.state import as_recorded
 
 made = cache(lambda name: widgets.PANELS[name]())
@@ -44,7 +45,7 @@ def test_every_prompt_has_its_button_and_every_answer_is_folded(path):
             answers = re.findall(r"^\d\. (.*)", fold, re.M)
             for line, answer, prompt in zip(lines, answers, panel._session.prompts, strict=True):
                 assert plain(re.sub("[*`]", "", line)) == plain(prompt.html)
-                assert plain(prompt.answer).startswith(re.sub("[*`]", "", answer))
+                assert plain(prompt.answer) == re.sub("[*`]", "", answer)
                 assert "$" not in line + fold
                 if re.search(r"\b(Type|Paint|Draw|Reword)\b|type your", line):
                     assert "needs the notebook" in plain(as_recorded(prompt.html))
@@ -87,6 +88,16 @@ def test_playground_5_and_6_squares_and_paint(hand):
     assert bold(panel) > 97
     board = [[x, y, (x + y) % 2] for x in range(-3, 4) for y in range(-3, 4)]
     assert bold(at(panel, painted=board)) < 80
+
+
+def test_the_recorded_drawings_show_what_the_answers_say(hand):
+    panel = hand.begin(made("playground"), 6)
+    _, ring, board = panel.starts[5]["painted"]
+    assert bold(at(panel, painted=ring)) == 100 and bold(at(panel, painted=board)) < 80
+    panel = at(hand.begin(made("approximation"), 4), drawn=approximation.TWO_BUMPS)
+    assert bold(panel) > 0.15 and bold(at(panel, width=16)) < 0.1
+    panel = at(hand.begin(made("saliency"), 2), drawn=saliency.CROSS)
+    assert np.array_equal(panel.maps["integrated_gradients", "untrained"] > 0, saliency.CROSS)
 
 
 def test_softmax(hand):

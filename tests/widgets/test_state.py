@@ -74,6 +74,10 @@ def test_the_browser_asks_for_a_prompt_by_its_number_and_gets_its_answer(panel, 
 def test_a_wrong_prompt_is_refused_at_once(panel):
     with pytest.raises(ValueError, match="from 1 to 16"):
         panel.prompts({"width": [2, 99]})
+    with pytest.raises(ValueError, match="from 1 to 16 here; got 17"):
+        panel.prompts({"width": range(1, 20)})
+    with pytest.raises(TypeError, match="needs a dict of settings"):
+        panel.prompts("Only a text.")
 
 
 def test_a_change_goes_on_whether_playing_or_paused(browser):

@@ -29,8 +29,8 @@ export class Knob {
       const box = make("input", { ...facts, type: "checkbox", oninput: () => move(values.indexOf(box.checked ? "True" : "False")) });
       this.input = box;
     } else {
-      const options = stops.map((stop, value) => make("option", { value }, stop || "(nothing)"));
-      this.input = make("select", { ...facts, onchange: () => move(Number(this.input.value)) }, ...options);
+      const options = stops.map((stop, k) => make("option", { value: values[k] }, stop || "(nothing)"));
+      this.input = make("select", { ...facts, onchange: () => move(values.indexOf(this.input.value)) }, ...options);
     }
     this.label = make("span", {});
     this.readout = make("output", {});
@@ -41,6 +41,7 @@ export class Knob {
   set(place) {
     const { input, control: { kind, stops, values } } = this;
     if (kind === "tick") Object.assign(input, { checked: values[place] === "True" });
+    else if (kind !== "slider") input.value = values[place];
     else if (!input.disabled) input.value = String(place);
     if (kind === "slider") this.readout.textContent = input.ariaValueText = stops[place];
   }

@@ -7,6 +7,8 @@ const KEYS = {
   back: ["PageUp", "ArrowLeft", "ArrowUp"],
   next: ["PageDown", "ArrowRight", "ArrowDown"],
   reveal: ["a", "A", "b", "B", "."],
+  play: [" "],
+  step: ["s", "S"],
   leave: ["Escape"],
 };
 
@@ -53,10 +55,12 @@ export class Presenter {
   press(event) {
     const { key, target } = event;
     if (!this.stage || !(target instanceof Element)) return;
-    if (!this.stage.contains(target)) event.stopPropagation(); // or JupyterLab would edit unseen cells
+    // JupyterLab would edit or run cells that nobody can see.
+    if (!this.stage.contains(target) || (key === "Enter" && (event.shiftKey || event.ctrlKey || event.metaKey))) event.stopPropagation();
+    if (key === "Enter" && target.matches(".widget-readout")) window.setTimeout(() => this.focus());
     this.tabbed ||= key === "Tab";
     const typing = target.matches("textarea, [type=text], [contenteditable=true]");
-    const taken = key.length === 1 ? typing : key.startsWith("Arrow") && (typing || this.tabbed);
+    const taken = key === " " || key.startsWith("Arrow") ? typing || this.tabbed : typing && key.length === 1;
     const action = Object.entries(KEYS).find(([, keys]) => keys.includes(key))?.[0];
     if (!action || taken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
@@ -70,16 +74,22 @@ export class Presenter {
     const place = /** @type {HTMLElement} */ (stage.parentElement);
     place.style.minHeight = `${place.offsetHeight}px`; // so that the page behind it stays put
     Object.assign(stage, { popover: "manual", tabIndex: -1 }).showPopover();
-    stage.focus();
-    this.tabbed = false;
+    this.focus();
     this.view.part(".nnkit-bar span").textContent = stage.closest("section")?.querySelector("h1, h2")?.firstChild?.textContent ?? "";
     this.reveal(false);
+  }
+
+  /** Take the keys back from any control. */
+  focus() {
+    this.stage?.focus();
+    this.tabbed = false;
   }
 
   hide() {
     if (!this.stage) return;
     this.stage.popover = null;
     this.stage.parentElement?.style.removeProperty("min-height");
+    this.stage.scrollIntoView({ block: "nearest", behavior: "instant" });
     this.stage = null;
   }
 
@@ -90,7 +100,7 @@ export class Presenter {
   raise() {
     this.stage?.hidePopover();
     this.stage?.showPopover();
-    this.stage?.focus();
+    this.focus();
   }
 
   leave() {
@@ -98,6 +108,8 @@ export class Presenter {
     this.hide();
   }
 
+  play() { if (this.view.scene.clock) this.view.clock[this.view.clock.playing ? "pause" : "play"](); }
+  step() { if (this.view.scene.clock) this.view.clock.step(); }
   back() { this.go(-1); }
   next() { this.go(1); }
 
@@ -111,8 +123,9 @@ export class Presenter {
   /** @param {number} tried */
   ask(tried) {
     this.asked = tried;
+    this.view.write(".nnkit-answer", "");
     this.reveal(false);
-    this.stage?.focus();
+    this.focus();
     this.view.line.tell({ kind: "try", tried });
   }
 
@@ -126,7 +139,7 @@ export class Presenter {
   enter() {
     const { view } = this, { answer, tried, tries } = view.scene;
     if (tried === this.asked) this.asked = 0;
-    if (view.write(".nnkit-answer", answer)) this.reveal(false);
+    if (!this.asked) view.write(".nnkit-answer", answer);
     view.part("[name=reveal]").hidden = !answer;
     view.part(".nnkit-bar output").textContent = tried ? `${tried} of ${tries}` : "";
     for (const name of ["back", "next"]) view.part(`[name=${name}]`).hidden = !tries;

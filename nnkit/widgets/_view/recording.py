@@ -85,12 +85,16 @@ def _described(session: Session, experiment: Experiment, prompt: Prompt) -> dict
 def _knob(session: Session, name: str, stops: list[Any]) -> dict[str, Any]:
     """A Control of knobs.js."""
     widget, kind, share = session.panel.controls[name], "menu", 0.0
+    labels = [control.label(widget, stop, 90) for stop in stops]
     if isinstance(widget, widgets.Checkbox):
         kind = "tick"
     elif hasattr(widget, "orientation"):
         kind, share = "slider", control.share(widget, stops[0])
-    elif widget.layout.display == "none":
-        kind = "hidden"
+    elif (
+        isinstance(widget, control.Numbers) and widget.layout.display
+    ):  # it has no box in the notebook
+        kind = "menu" if stops[1:] else "hidden"
+        labels = [f"drawing {k}" if len(stop) > 60 else stop for k, stop in enumerate(stops)]
     place = "ticks" if name in session.ticks[1] else "main"
     if name not in session.main and stops == [session.defaults[name]]:
         place = "more"
@@ -99,7 +103,7 @@ def _knob(session: Session, name: str, stops: list[Any]) -> dict[str, Any]:
         "kind": kind,
         "place": place,
         "values": [control.written(stop) for stop in stops],
-        "stops": [control.label(widget, stop, 90) for stop in stops],
+        "stops": labels,
         "share": share,
         "wide": widget.layout.grid_area not in (None, "auto / span 1"),
     }

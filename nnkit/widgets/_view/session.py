@@ -162,7 +162,7 @@ class Session:
 
     def stops(self, name: str, given: Any) -> list[Any]:
         """The values that a prompt gives for a control, checked, and without any `...`."""
-        listed = given if isinstance(given, list) else [given]
+        listed = given if isinstance(given, list | range) else [given]
         is_numbers = isinstance(self.panel.controls.get(name), control.Numbers)
         if is_numbers and not any(isinstance(value, str | EllipsisType) for value in listed):
             listed = [given]  # a list of numbers is one value

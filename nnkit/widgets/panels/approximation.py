@@ -14,6 +14,7 @@ from ..spots import Spots
 from ..training import Data, Training
 
 KNOTS = np.linspace(-3, 3, 41)
+TWO_BUMPS = np.maximum(CURVES["bump"](KNOTS), CURVES["bump"](KNOTS - 2)).round(2)  # for a recording
 
 
 class Approximation(Training):
@@ -31,7 +32,7 @@ class Approximation(Training):
             "seed": [0, 4],
             "epochs": [400, 1000],
         },
-        {"curve": "bump", "width": 2},
+        {"curve": "bump", "drawn": ["", TWO_BUMPS], "width": [2, 4, 16]},
     ]
 
     def __init__(self) -> None:

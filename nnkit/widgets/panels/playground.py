@@ -25,6 +25,10 @@ PAINT = ["brush", "painted"]
 BRUSHES = {"orange": 0, "blue": 1, "green": 2, "eraser": -1}
 HEIGHTS = np.array([-1.0, 1, 0])  # what each colour means among hills
 SPACING, ERASER, MOST = 0.22, 0.4, 1000
+# A recording's drawings.
+GRID = [(x1, x2) for x1 in range(-3, 4) for x2 in range(-3, 4)]
+BLOB_IN_RING = [(x1, x2, int(np.hypot(x1, x2) < 2)) for x1, x2 in GRID]
+CHEQUERBOARD = [(x1, x2, (x1 + x2) % 2) for x1, x2 in GRID]
 
 
 class Playground(Plane):
@@ -41,7 +45,14 @@ class Playground(Plane):
         {"seed": [0, 1, 2], "silenced": ...},
         {"learning_rate": [0.001, 1, 10], "epochs": 600, "epoch": 0},
         {"depth": 0, "squares": [False, True]},
-        {"data": "blank", "brush": "blue", "width": 8, "learning_rate": 0.316, "epochs": 200},
+        {
+            "data": "blank",
+            "brush": "blue",
+            "width": 8,
+            "learning_rate": 0.316,
+            "epochs": 200,
+            "painted": ["", BLOB_IN_RING, CHEQUERBOARD],
+        },
     ]
 
     def __init__(self) -> None:

@@ -16,6 +16,7 @@ from ..spots import Spots
 
 METHODS = {"integrated_gradients": "integrated gradients", "gradient": "gradient"}
 CELLS = [(column, column + 1, 7 - row, 8 - row) for row, column in np.ndindex(8, 8)]
+CROSS = [int(row in (column, 7 - column)) for row, column in np.ndindex(8, 8)]  # for a recording
 
 
 class Saliency(Panel):
@@ -24,7 +25,7 @@ class Saliency(Panel):
     hint = "Draw on the left, or click “clear” first. Hover over a pixel to find it in every map."
     clears = {"drawn": ["example"]}
     recorded = {"seed": ..., "example": ...}
-    starts = [{"example": [0, 1, 2, 3, 4, 5]}, {"drawn": [0] * 64}, {"seed": [0, 1, 2]}]
+    starts = [{"example": [0, 1, 2, 3, 4, 5]}, {"drawn": ["0 " * 64, CROSS]}, {"seed": [0, 1, 2]}]
 
     def __init__(self) -> None:
         own = {

@@ -38,7 +38,7 @@ class Walk(Panel):
     recorded = {"without": ...}
     starts = [
         {"without": ...},
-        {"review": ["good", "not good", "not bad"]},
+        {"review": ["good", "not good", "bad", "not bad"]},
         {"review": ["It was okay.", "Best soup, worst pie."]},
         {"review": "It was okay.", "seed": [0, 1, 2], "width": [2, 1]},
     ]

@@ -85,7 +85,7 @@ class Reader:
             [...panel.querySelectorAll("label > [name]")].map(input => [input.name,
                 input.type == "checkbox" ? (input.checked ? "True" : "False") :
                 input.type == "range" ? input.nextSibling.textContent :
-                input.selectedOptions[0].text
+                input.selectedOptions[0].text.replace(/^drawing.*/, input.value)
             ]))""")
 
     def at(self, ax, place):

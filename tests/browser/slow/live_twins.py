@@ -12,7 +12,8 @@ get_ipython().display_formatter.ipython_display_formatter.for_type(Panel, panels
 
 
 def label_of(widget, value):
-    return controls.label(widget, value, 90) or "(nothing)"
+    is_drawing = isinstance(widget, controls.Numbers) and widget.layout.display
+    return (value if is_drawing else controls.label(widget, value, 90)) or "(nothing)"
 
 
 def value_of(widget, label):

@@ -43,14 +43,24 @@ def test_a_live_panel_is_presented_at_150_percent_zoom(lab):
     expect(answer).to_be_visible()
     can_be_seen_from_the_back(stage)
 
+    keys.press("s")
+    expect(lab.time()).to_have_text("1")
+    keys.press(" ")
+    expect(lab.time()).to_have_text("60")
+
+    keys.press("Tab")
     keys.press("PageDown")
-    expect(lab.caption()).to_contain_text("2-1-1")
     expect(answer).to_be_hidden()
+    keys.press("a")  # before the prompt has come
+    expect(lab.caption()).to_contain_text("2-1-1")
+    expect(answer).to_be_visible()
+    expect(answer).to_contain_text("It takes three")
     lab.page.mouse.click(*lab.spot(widgets.playground(width=1), "widths", 1))
     expect(lab.caption()).to_contain_text("2-2-1")
     lab.drag("Width", 1)
     expect(lab.caption()).to_contain_text("2-16-1")
-    for key in ["ArrowRight"] * 3 + ["ArrowLeft", "x", "d", "d"]:  # not the slider's, nor Jupyter's
+    # These are not the slider's, nor JupyterLab's.
+    for key in ["ArrowRight"] * 3 + ["ArrowLeft", "x", "d", "d", "Shift+Enter"]:
         keys.press(key)
     lab.settle()
     expect(prompt).to_contain_text("is now tiny")
@@ -115,6 +125,8 @@ def test_a_clicker_runs_through_a_meeting_of_the_plan(page, site, meeting):
         page.keyboard.press("PageUp")
         expect(prompt).not_to_have_text(now)
     expect(prompt).to_have_text(prompts[-6])
+    page.keyboard.press("Escape")
+    expect(page.locator(".nnkit-prompt", has_text=prompts[-6])).to_be_in_viewport()
     page.wait_for_timeout(300)
     page.reload()
     expect(prompt).to_have_text(prompts[-6])
