@@ -36,7 +36,7 @@ class Prompt(NamedTuple):
         text, start, *answer = given if isinstance(given, tuple) else ("", given)
         if not isinstance(start, Mapping):
             raise TypeError('A prompt needs a dict of settings, as in ("Raise k.", {"k": 1}).')
-        return Prompt(escape(text), start, *map(escape, answer))
+        return Prompt(escape(text), dict(start), *map(escape, answer))
 
 
 def _items(markdown: str) -> list[str]:

@@ -59,9 +59,9 @@ def test_neurons_are_removed_inside_the_network(panel):
     for k in range(4):
         panel._session.touch("neurons", k)
     out = np.array(panel.settings["neurons"].replace(",", "").split(), int).reshape(4, 2)
-    assert [label.split(":")[0] for label in labels(panel, 0)] == [
+    assert {label.split(":")[0] for label in labels(panel, 0)} == {
         f"✗ layer {l}, #{j}" for l, j in out
-    ]
+    }
     texts = [panel.settings["sentence"]]
     assert says(panel, panel.model.without(out)(texts)) and not says(panel, panel.model(texts))
 

@@ -95,6 +95,12 @@ def test_a_change_in_mid_run_is_saved_as_it_is_on_show():
     assert scene(runs, "0")["frames"]["10"][1] == panel.caption.value
 
 
+def test_a_recorded_drawing_gets_a_menu():
+    panel = bare(widgets.approximation(epochs=50)).prompts({"drawn": ["", np.linspace(0, 1, 41)]})
+    (_, prompt), _ = record(panel._session)
+    assert stops(prompt) == {"drawn": ["", "drawing 1"]}
+
+
 def test_too_many_combinations_are_refused(tmp_path):
     panel = bare(widgets.forward()).prompts({"seed": [*range(50)], "x1": [*np.arange(-3, 3, 0.25)]})
     with pytest.raises(ValueError, match="1,200 combinations"):

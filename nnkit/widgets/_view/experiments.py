@@ -58,7 +58,7 @@ def plan(session: Session, start: State, wanted: Settings) -> Experiment:
     if (count := prod(map(len, stops.values()))) > MOST_RUNS:
         raise ValueError(f"A prompt has {count:,} combinations of stops. Keep it to {MOST_RUNS:,}.")
     for name, given in wanted.items():
-        if given is ... or (isinstance(given, list) and given[-1:] == [...]):
+        if given is ... or (isinstance(given, list) and any(value is ... for value in given)):
             others = prod(len(values) for other, values in stops.items() if other != name)
             room = (RUNS if session.timeline else STILLS) // others
             stops[name] = _further(session, start, name, stops[name], room)
