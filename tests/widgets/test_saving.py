@@ -95,10 +95,12 @@ def test_a_change_in_mid_run_is_saved_as_it_is_on_show():
     assert scene(runs, "0")["frames"]["10"][1] == panel.caption.value
 
 
-def test_a_recorded_drawing_gets_a_menu():
-    panel = bare(widgets.approximation(epochs=50)).prompts({"drawn": ["", np.linspace(0, 1, 41)]})
-    (_, prompt), _ = record(panel._session)
-    assert stops(prompt) == {"drawn": ["", "drawing 1"]}
+def test_a_recorded_drawing_gets_a_menu_and_no_gesture():
+    drawing = np.c_[np.linspace(-3, 3, 12), np.ones(12), np.arange(12) % 2]
+    panel = bare(widgets.playground(data="blank", epochs=10)).prompts({"painted": ["", drawing]})
+    (_, prompt), runs = record(panel._session)
+    assert stops(prompt) == {"painted": ["", "drawing 1"]}
+    assert scene(runs, "1-0")["recorded"]["gestures"]["plane"]["to"] == [None]
 
 
 def test_too_many_combinations_are_refused(tmp_path):

@@ -161,7 +161,7 @@ def _lattice(session: Session, experiment: Experiment, spots: Spots, k: int) -> 
 
 
 def _closest(widget: Any, stops: list[Any], value: Any) -> Any:
-    if isinstance(widget, control.Numbers):
+    if isinstance(widget, control.Numbers) and not widget.layout.display:  # unlike a drawing
         filled = [stop for stop in stops if stop]
         return min(filled, key=lambda stop: np.sum((control.parse(stop) - np.ravel(value)) ** 2))
     if isinstance(widget, control.Slider):
