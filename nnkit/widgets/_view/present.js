@@ -90,7 +90,7 @@ export class Presenter {
     this.stage.popover = null;
     this.stage.parentElement?.style.removeProperty("min-height");
     this.stage.scrollIntoView({ block: "nearest", behavior: "instant" });
-    this.stage = null;
+    [this.stage, this.asked] = [null, 0];
   }
 
   /** Where a browser refuses, the panel still fills the window. */
